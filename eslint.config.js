@@ -1,0 +1,67 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const layers = [
+  'app',
+  'components',
+  'worker',
+  'cli',
+  'lib/client',
+  'lib/services',
+  'lib/infra',
+  'lib/mail',
+  'lib/webhook',
+];
+const server = ['lib/services', 'lib/infra', 'lib/mail', 'lib/webhook'];
+
+/** What each layer may import, besides itself and lib/contracts. */
+const allowedImports = {
+  app: ['components', 'lib/client', ...server],
+  worker: server,
+  cli: server,
+  components: ['lib/client'],
+  'lib/client': [],
+  'lib/services': server,
+  'lib/infra': ['lib/mail', 'lib/webhook'],
+  'lib/webhook': ['lib/mail'],
+  'lib/mail': [],
+  'lib/contracts': [],
+};
+
+const layerRules = Object.entries(allowedImports).map(([layer, allowed]) => {
+  const forbidden = layers.filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [
+    { regex: `^@/(${forbidden.join('|')})(/|$)`, message: `${layer} may not import this layer.` },
+    { regex: '^\\.\\./', message: 'Import from another folder with "@/", so that the layers can be checked.' },
+  ];
+  return { files: [`${layer}/**/*.{ts,tsx}`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default defineConfig(
+  globalIgnores(['.next', 'dist', 'lib/infra/generated', 'next-env.d.ts', 'test-results', 'playwright-report']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  // The type check knows which names exist.
+  {
+    rules: {
+      'no-undef': 'off',
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['{app,components,lib/client}/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  layerRules,
+  {
+    files: ['{app,components,lib,worker,cli}/**/*.{ts,tsx}'],
+    ignores: ['lib/infra/config/environment.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'process', property: 'env', message: 'Read settings through lib/infra/config.' },
+      ],
+    },
+  },
+  { files: ['tests/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+);

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+
+/** RFC 8601 section 2.7. */
+export const authenticationResult = z.enum([
+  'pass',
+  'fail',
+  'softfail',
+  'neutral',
+  'none',
+  'policy',
+  'temperror',
+  'permerror',
+]);
+export type AuthenticationResult = z.infer<typeof authenticationResult>;
+
+const check = z.object({
+  result: authenticationResult,
+  domain: z.string().optional().describe('The domain that was checked, or that signed.'),
+});
+
+export const authentication = z.object({
+  spf: check,
+  dkim: check,
+  dmarc: check.extend({ policy: z.enum(['none', 'quarantine', 'reject']).optional() }),
+  arc: check,
+});
+export type Authentication = z.infer<typeof authentication>;
+
+export const spamVerdict = z.object({
+  score: z.number(),
+  isSpam: z.boolean(),
+  reasons: z.array(z.string()),
+  checkedBy: z.enum(['built-in', 'rspamd']),
+});
+export type SpamVerdict = z.infer<typeof spamVerdict>;
+
+export const emailKind = z.enum(['person', 'auto_reply', 'bounce', 'list', 'automated']);
+export type EmailKind = z.infer<typeof emailKind>;

@@ -1,0 +1,38 @@
+/** A CIDR as written, already checked; a bare address has been given its full prefix length. */
+export type Network = string;
+
+export type StoreLocation = { kind: 'folder'; path: string } | { kind: 's3'; bucket: string; prefix: string };
+
+/** The settings with every default filled in. */
+export interface Config {
+  /** True while MAILSLOT_URL is unset. */
+  localMode: boolean;
+  /** Where the dashboard and API are reached, with no trailing slash. */
+  url: string;
+  hostname: string;
+  web: { port: number; bind: string };
+  smtp: {
+    port: number;
+    /** Absent: every address. */
+    bind?: string;
+    proxyProtocol: boolean;
+    maxMessageBytes: number;
+    tls?: { certFile: string; keyFile: string };
+  };
+  trustedProxies: Network[];
+  allowedNetworks: Network[];
+  dataDir: string;
+  databaseUrl: string;
+  /** True while DATABASE_URL is unset. */
+  privateDatabase: boolean;
+  redisUrl?: string;
+  store: StoreLocation;
+  secret: string;
+  adminKey?: string;
+  /** Empty: the system's. */
+  dnsServers: string[];
+  rspamdUrl?: string;
+  retentionDays?: number;
+  oidc?: { issuer: string; clientId: string; clientSecret: string; name: string };
+  logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
+}

@@ -1,0 +1,62 @@
+/** A stored message that is too large to hold whole. `end` is exclusive. */
+export interface StreamedMessage {
+  size: number;
+  read(start: number, end: number): AsyncIterable<Buffer>;
+}
+
+export type RawMessage = Buffer | StreamedMessage;
+
+export interface Mailbox {
+  address: string;
+  name?: string;
+}
+
+/** `name` as the sender spelled it; `value` unfolded and decoded. */
+export interface HeaderField {
+  name: string;
+  value: string;
+}
+
+/** Where an attachment's encoded bytes lie in the raw message. It is stored, so its shape is a storage format. */
+export interface AttachmentPosition {
+  start: number;
+  end: number;
+  encoding: string;
+}
+
+export interface ParsedAttachment {
+  fileName?: string;
+  contentType: string;
+  /** Of the decoded bytes. */
+  sizeBytes: number;
+  isInline: boolean;
+  /** Without angle brackets. */
+  contentId?: string;
+  position: AttachmentPosition;
+}
+
+/** What a message says. No string in it has a NUL or a lone surrogate. */
+export interface ParsedEmail {
+  headers: HeaderField[];
+  from?: Mailbox;
+  to: Mailbox[];
+  cc: Mailbox[];
+  replyTo: Mailbox[];
+  subject?: string;
+  /** Message ids keep their angle brackets. */
+  messageId?: string;
+  inReplyTo?: string;
+  /** Oldest first. */
+  references: string[];
+  /** UTC, to the second; absent when unreadable. */
+  date?: string;
+  /** Derived from the HTML when the sender wrote no plain text. */
+  text: string;
+  html?: string;
+  /** Which parts the sender wrote. */
+  hasText: boolean;
+  hasHtml: boolean;
+  attachments: ParsedAttachment[];
+  /** In plain words, whatever kept a part of the message from being read. */
+  problems: string[];
+}
