@@ -1,0 +1,21 @@
+const graphemes = new Intl.Segmenter(undefined, { granularity: 'grapheme' });
+
+/** Below the combining accents every character stands alone, so a cut needs no segmenter. */
+const FIRST_JOINING_CHARACTER = 0x300;
+
+/** Drops NUL and mends lone surrogates: real mail has both, and PostgreSQL and strict JSON parsers refuse them. */
+export function cleanText(text: string): string {
+  return (text.includes('\0') ? text.replaceAll('\0', '') : text).toWellFormed();
+}
+
+/** At most `max` UTF-16 units, cut between characters as a reader sees them (an emoji with its modifiers is one). */
+export function truncate(text: string, max: number): string {
+  if (text.length <= max) return text;
+  if (text.charCodeAt(max - 1) < FIRST_JOINING_CHARACTER && text.charCodeAt(max) < FIRST_JOINING_CHARACTER) {
+    return text.slice(0, max);
+  }
+  const graphemeStart = graphemes.segment(text.slice(0, max + 2)).containing(max)?.index;
+  if (graphemeStart) return text.slice(0, graphemeStart);
+  // One grapheme fills the whole length, so only code points can be kept whole.
+  return text.slice(0, (text.codePointAt(max - 1) ?? 0) > 0xffff ? max - 1 : max);
+}
