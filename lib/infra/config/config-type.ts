@@ -1,6 +1,7 @@
 /** A CIDR as written, already checked; a bare address has been given its full prefix length. */
 export type Network = string;
 
+/** An S3 prefix has no slash at either end, and may be empty. */
 export type StoreLocation = { kind: 'folder'; path: string } | { kind: 's3'; bucket: string; prefix: string };
 
 /** The settings with every default filled in. */
@@ -20,6 +21,7 @@ export interface Config {
     tls?: { certFile: string; keyFile: string };
   };
   trustedProxies: Network[];
+  /** Includes loopback in local mode. */
   allowedNetworks: Network[];
   dataDir: string;
   databaseUrl: string;
