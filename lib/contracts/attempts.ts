@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { time } from './fields';
+
+export const cause = z.object({
+  code: z.string().describe('Stable, such as `timeout`, `certificate_expired` or `http_500`.'),
+  summary: z.string().describe('What happened, in plain words.'),
+  fix: z.string().nullable().describe('What to do about it; null after a success.'),
+});
+export type Cause = z.infer<typeof cause>;
+
+export const attemptSummary = z.object({
+  number: z.int(),
+  startedAt: time,
+  durationMs: z.int(),
+  succeeded: z.boolean(),
+  responseStatus: z.int().nullable(),
+  cause,
+});
+export type AttemptSummary = z.infer<typeof attemptSummary>;
+
+export const shownBody = z.object({
+  body: z.string().nullable().describe('Null when the body can no longer be rendered as it was sent.'),
+  bodyIsWhole: z.boolean().describe('False when `body` is only the start of a long body, or the body is not text.'),
+  bodyBytes: z.int(),
+});
+
+const headers = z.record(z.string(), z.string());
+
+/** Stands in for the value of a secret header. */
+export const HIDDEN = '[hidden]';
+
+export const attempt = attemptSummary.extend({
+  request: shownBody.extend({ url: z.string(), headers, bodySha256: z.string() }),
+  response: z.object({ status: z.int(), headers, body: z.string(), bodyIsWhole: z.boolean() }).nullable(),
+  error: z.string().nullable().describe("The system's own words, when no complete answer came."),
+});
+export type Attempt = z.infer<typeof attempt>;

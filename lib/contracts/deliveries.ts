@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { attempt, attemptSummary } from './attempts';
+import { byId, flag, id, listOf, pageOf, paging, period, time, word } from './fields';
+import { operation } from './operation';
+
+export const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
+export type DeliveryStatus = z.infer<typeof deliveryStatus>;
+
+export const deliveryOrigin = z
+  .enum(['routing', 'replay', 'bulk', 'recovery', 'probe'])
+  .describe(
+    '`recovery` and `probe` come from `replayOnRecovery`: a probe is one attempt that asks whether the receiver is back.',
+  );
+export type DeliveryOrigin = z.infer<typeof deliveryOrigin>;
+
+export const delivery = z.object({
+  id: z.string(),
+  eventId: z.string(),
+  emailId: z.string(),
+  webhookId: z.string(),
+  status: deliveryStatus,
+  origin: deliveryOrigin,
+  replayOf: z.string().nullable().describe("The original's event id."),
+  requestedBy: z.string().nullable(),
+  idempotencyKey: z.string(),
+  recipients: z.array(z.string()),
+  route: z.object({ id: z.string(), name: z.string() }).nullable(),
+  webhook: z.object({ name: z.string(), url: z.string(), paused: z.boolean(), deleted: z.boolean() }),
+  email: z.object({ subject: z.string().nullable(), from: z.string().nullable() }),
+  attemptCount: z.int(),
+  maxAttempts: z.int(),
+  lastAttempt: attemptSummary.nullable(),
+  nextAttemptAt: time.nullable(),
+  createdAt: time,
+  finishedAt: time.nullable(),
+  resolvedAt: time.nullable(),
+  dismissedBy: z.string().nullable(),
+  pendingReplayId: z.string().nullable().describe('A replay of the same event that is under way.'),
+});
+export type Delivery = z.infer<typeof delivery>;
+
+export const deliveryFilter = z.strictObject({
+  ids: listOf(id, 1000).optional(),
+  status: word(deliveryStatus).optional(),
+  resolved: flag.optional(),
+  webhookId: id.optional(),
+  emailId: id.optional(),
+  ...period,
+});
+export type DeliveryFilter = z.infer<typeof deliveryFilter>;
+
+export const deliveries = {
+  list: operation('viewer', 'GET', '/deliveries', 'List deliveries')
+    .input(deliveryFilter.extend(paging))
+    .output(pageOf(delivery)),
+  get: operation('viewer', 'GET', '/deliveries/{id}', 'Get a delivery with its attempts')
+    .input(byId)
+    .output(delivery.extend({ attempts: z.array(attempt) })),
+  replay: operation('operator', 'POST', '/deliveries/{id}/replay', 'Replay a delivery', {
+    successStatus: 202,
+    description: 'Answers with the new delivery, or with the replay that is still waiting for its first attempt.',
+  })
+    .input(byId)
+    .output(delivery),
+  dismiss: operation('operator', 'POST', '/deliveries/{id}/dismiss', 'Dismiss a failed delivery')
+    .input(byId)
+    .output(delivery),
+};

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { byId, flag, id, listOf, pageOf, paging, period, time, typedText, word } from './fields';
+import { operation } from './operation';
+import { timelineEntry } from './timeline';
+import { authentication, emailKind, spamVerdict } from './verdicts';
+
+export const emailStatus = z.enum(['processing', 'failed', 'pending', 'delivered', 'stored', 'unrouted']);
+export type EmailStatus = z.infer<typeof emailStatus>;
+
+const mailbox = z.object({ address: z.string(), name: z.string().optional() });
+
+/** While an email is `processing`, whatever is read from the message is null or empty. */
+export const emailSummary = z.object({
+  id: z.string(),
+  status: emailStatus,
+  receivedAt: time,
+  sizeBytes: z.int(),
+  envelope: z.object({ from: z.string(), to: z.array(z.string()) }),
+  from: mailbox.nullable(),
+  subject: z.string().nullable(),
+  preview: z.string().nullable(),
+  attachmentCount: z.int(),
+  kind: emailKind.nullable(),
+  isSpam: z.boolean().nullable(),
+  threadId: z.string().nullable(),
+});
+export type EmailSummary = z.infer<typeof emailSummary>;
+
+export const emailContent = z.object({
+  text: z.string().describe('Derived from the HTML if need be.'),
+  html: z.string().nullable().describe('As the sender wrote it: never put it into a page.'),
+  replyText: z.string(),
+  headers: z.array(z.object({ name: z.string(), value: z.string() })),
+});
+
+export const email = emailSummary.extend({
+  to: z.array(mailbox),
+  cc: z.array(mailbox),
+  replyTo: z.array(mailbox),
+  messageId: z.string().nullable(),
+  inReplyTo: z.string().nullable(),
+  date: time.nullable(),
+  hasText: z.boolean(),
+  hasHtml: z.boolean(),
+  attachments: z.array(
+    z.object({
+      id: z.string(),
+      fileName: z.string().nullable(),
+      contentType: z.string(),
+      sizeBytes: z.int(),
+      isInline: z.boolean(),
+      contentId: z.string().nullable(),
+    }),
+  ),
+  authentication: authentication.nullable(),
+  spam: spamVerdict.nullable(),
+  source: z.object({ ip: z.string(), hostname: z.string().nullable() }).nullable(),
+  matchedRoutes: z.array(z.object({ id: z.string(), name: z.string() })),
+});
+export type Email = z.infer<typeof email>;
+
+export const searchText = typedText(1000);
+
+const emailQuery = z.strictObject({
+  ...paging,
+  ...period,
+  q: searchText
+    .optional()
+    .describe('Words of the subject, addresses, body or file names; or an email id, event id or Message-ID.'),
+  status: word(emailStatus).optional(),
+  routeId: id.optional(),
+  threadId: id.optional(),
+  ids: listOf(id, 200).optional(),
+});
+export type EmailQuery = z.infer<typeof emailQuery>;
+
+// An unescaped "+" in a query arrives as a space.
+const envelopeAddress = z
+  .string()
+  .trim()
+  .max(320)
+  .overwrite((text) => text.replace(/^<(.*)>$/, '$1').replaceAll(' ', '+'))
+  .regex(/^([^\s@<>\p{Cc}]+@[^\s@<>\p{Cc}]+|postmaster|)$/iu, 'Give a bare address, such as support@example.com.');
+
+const importQuery = z.strictObject({
+  to: listOf(envelopeAddress.min(1), 100),
+  from: envelopeAddress.default('').describe('The envelope sender.'),
+});
+export type ImportQuery = z.infer<typeof importQuery>;
+
+/** The answer of an operation that gives bytes, not JSON. */
+export const download = (type: string) =>
+  z.object({
+    headers: z.record(z.string(), z.string()),
+    body: z.custom<Blob | ReadableStream>().meta({ type: 'string', contentMediaType: type }),
+  });
+
+const rerouted = z.object({ emailId: z.string(), status: emailStatus, deliveryIds: z.array(z.string()) });
+
+export const emails = {
+  list: operation('viewer', 'GET', '/emails', 'List and search emails').input(emailQuery).output(pageOf(emailSummary)),
+  import: operation('admin', 'POST', '/emails', 'Import a message', {
+    successStatus: 202,
+    inputStructure: 'detailed',
+    description: 'The message enters as if it came by SMTP, with SPF `none`.',
+  })
+    .input(z.object({ query: importQuery, body: z.file().mime('message/rfc822').optional() }))
+    .output(z.object({ id: z.string() })),
+  get: operation('viewer', 'GET', '/emails/{id}', 'Get an email').input(byId).output(email),
+  delete: operation('admin', 'DELETE', '/emails/{id}', 'Delete an email with all of its content', {
+    successStatus: 204,
+  })
+    .input(byId)
+    .output(z.void()),
+  content: operation('viewer', 'GET', '/emails/{id}/content', 'Get the body and headers')
+    .input(byId)
+    .output(emailContent),
+  html: operation('viewer', 'GET', '/emails/{id}/html', 'Get the HTML, made safe to show in a frame', {
+    outputStructure: 'detailed',
+  })
+    .input(z.object({ id, remoteImages: flag.default(false) }))
+    .output(download('text/html')),
+  raw: operation('viewer', 'GET', '/emails/{id}/raw', 'Download the message', { outputStructure: 'detailed' })
+    .input(byId)
+    .output(download('message/rfc822')),
+  attachment: operation('viewer', 'GET', '/emails/{id}/attachments/{attachmentId}', 'Download an attachment', {
+    outputStructure: 'detailed',
+  })
+    .input(z.object({ id, attachmentId: id }))
+    .output(download('application/octet-stream')),
+  timeline: operation('viewer', 'GET', '/emails/{id}/timeline', 'Get all that happened to an email, oldest first')
+    .input(byId)
+    .output(z.object({ data: z.array(timelineEntry) })),
+  replayWebhook: operation('operator', 'POST', '/emails/{id}/replay-webhook', 'Send an email to a webhook again', {
+    successStatus: 202,
+  })
+    .input(z.strictObject({ id, webhookId: id.optional().describe("By default, the first matched route's webhook.") }))
+    .output(z.object({ emailId: z.string(), queued: z.literal(true), webhookUrl: z.string(), message: z.string() })),
+  reroute: operation('operator', 'POST', '/emails/{id}/reroute', "Run today's routes on an email", {
+    description: 'Delivers to the webhooks that have not had it.',
+  })
+    .input(byId)
+    .output(rerouted),
+  rerouteMany: operation('operator', 'POST', '/emails/reroute', "Run today's routes on several emails")
+    .input(z.strictObject({ ids: listOf(id, 200) }))
+    .output(z.object({ data: z.array(rerouted) })),
+};

@@ -1,0 +1,21 @@
+import { oc } from '@orpc/contract';
+import { deliveries } from './deliveries';
+import { emails } from './emails';
+import { domains, refusals, system } from './overview';
+import { replays } from './replays';
+import { routes } from './routes';
+import { team } from './team';
+import { webhooks } from './webhooks';
+
+/** Every operation of the REST API, below /v1. */
+export const contract = {
+  emails: oc.tag('Emails').router(emails),
+  deliveries: oc.tag('Deliveries').router(deliveries),
+  replays: oc.tag('Bulk replays').router(replays),
+  webhooks: oc.tag('Webhooks').router(webhooks),
+  routes: oc.tag('Routes').router(routes),
+  domains: oc.tag('Domains').router(domains),
+  refusals: oc.tag('Refusals').router(refusals),
+  team: oc.tag('Team').router(team),
+  system: oc.tag('System').router(system),
+};

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { searchText } from './emails';
+import { pageOf, paging, period, id, time } from './fields';
+import { operation } from './operation';
+import { httpUrl } from './webhook-fields';
+import { cause } from './attempts';
+
+export const refusalReason = z.enum([
+  'no_route',
+  'rejected',
+  'too_large',
+  'too_many_recipients',
+  'too_many_connections',
+  'low_disk',
+]);
+export type RefusalReason = z.infer<typeof refusalReason>;
+
+export const refusal = z.object({
+  id: z.string(),
+  at: time,
+  clientIp: z.string(),
+  mailFrom: z.string().nullable(),
+  recipient: z.string().nullable(),
+  reason: refusalReason,
+  code: z.int().describe('The SMTP reply. After a 4xx the sender tries again.'),
+  message: z.string(),
+});
+export type Refusal = z.infer<typeof refusal>;
+
+const refusalQuery = z.strictObject({
+  ...paging,
+  ...period,
+  q: searchText.optional().describe('Part of the recipient or the sender.'),
+});
+export type RefusalQuery = z.infer<typeof refusalQuery>;
+
+export const refusals = {
+  list: operation('viewer', 'GET', '/refusals', 'List refused mail').input(refusalQuery).output(pageOf(refusal)),
+};
+
+export const domain = z.object({
+  name: z.string(),
+  routeCount: z.int(),
+  status: z
+    .enum(['verified', 'elsewhere', 'missing', 'unknown'])
+    .describe('`elsewhere`: its MX names another server. `unknown`: DNS did not answer.'),
+  records: z
+    .array(z.object({ type: z.literal('MX'), name: z.string(), priority: z.int(), value: z.string() }))
+    .describe('What to set.'),
+  found: z.array(z.object({ priority: z.int(), value: z.string() })).describe('The MX records that DNS gives now.'),
+});
+export type Domain = z.infer<typeof domain>;
+
+export const domains = {
+  list: operation('viewer', 'GET', '/domains', 'List the served domains and check their DNS')
+    .input(z.strictObject({ limit: paging.limit, cursor: searchText.optional() }))
+    .output(pageOf(domain)),
+};
+
+const counts = z.object({
+  received: z.int(),
+  delivered: z.int(),
+  failed: z.int().describe('Deliveries whose last attempt failed.'),
+  p50Ms: z.number().nullable().describe('From arrival to a successful attempt, to within a fifth.'),
+  p95Ms: z.number().nullable(),
+});
+
+const statsQuery = z.strictObject({
+  range: z.enum(['24h', '7d', '30d']).default('24h'),
+  webhookId: id.optional().describe('Narrows `delivered`, `failed` and the times.'),
+  utcOffsetMinutes: z.coerce
+    .number<number>()
+    .int()
+    .min(-840)
+    .max(840)
+    .default(0)
+    .describe('Where days begin, to the hour.'),
+});
+export type StatsQuery = z.infer<typeof statsQuery>;
+
+export const stats = z.object({
+  totals: counts,
+  bucketSeconds: z.int(),
+  series: z.array(counts.extend({ at: time })),
+  backlog: z.object({
+    processing: z.int(),
+    pending: z.int(),
+    oldestOverdueAt: time.nullable().describe('Of the deliveries to webhooks that are not paused.'),
+  }),
+  attention: z.object({
+    failed: z.int().describe('Failed deliveries that are not resolved.'),
+    unrouted: z.int().describe('In the range.'),
+    refused: z.int().describe('In the range.'),
+  }),
+});
+export type Stats = z.infer<typeof stats>;
+
+const installation = z.object({
+  version: z.string(),
+  url: z.string(),
+  hostname: z.string(),
+  localMode: z.boolean(),
+  smtpPort: z.int(),
+  maxMessageBytes: z.int(),
+  workerRunning: z.boolean(),
+  hasRoutes: z.boolean(),
+  hasEmails: z.boolean(),
+  alertHost: z.string().nullable().describe('The host of the alert URL, whose path is a secret.'),
+});
+export type Installation = z.infer<typeof installation>;
+
+export const system = {
+  health: operation('public', 'GET', '/health', 'Check health', {
+    description: '503, naming the part, unless the database answers and a worker accepts mail.',
+  }).output(z.object({ status: z.literal('ok') })),
+  stats: operation('viewer', 'GET', '/stats', 'Get counts over time, and the backlog').input(statsQuery).output(stats),
+  settings: operation('viewer', 'GET', '/settings', 'Describe this installation').output(installation),
+  updateSettings: operation('admin', 'PATCH', '/settings', 'Set or remove the alert URL')
+    .input(z.strictObject({ alertUrl: httpUrl.nullable().describe('A Slack-compatible incoming webhook.') }))
+    .output(installation),
+  testAlert: operation('admin', 'POST', '/settings/test-alert', 'Send a test alert').output(
+    z.object({ succeeded: z.boolean(), cause }),
+  ),
+};

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { deliveryFilter } from './deliveries';
+import { byId, pageOf, paging, time } from './fields';
+import { operation } from './operation';
+import { ratePerSecond } from './webhooks';
+
+export const DEFAULT_REPLAY_RATE = 50;
+
+export const bulkReplay = z.object({
+  id: z.string(),
+  status: z
+    .enum(['running', 'done', 'cancelled'])
+    .describe('`done` once every replay is queued; `pending` tells how many are still under way.'),
+  origin: z.enum(['bulk', 'recovery']),
+  filter: deliveryFilter,
+  ratePerSecond: z.number(),
+  count: z.int().describe('How many replays there were to make at the start.'),
+  queued: z.int(),
+  pending: z.int(),
+  delivered: z.int(),
+  failed: z.int(),
+  requestedBy: z.string(),
+  createdAt: time,
+  finishedAt: time.nullable(),
+});
+export type BulkReplay = z.infer<typeof bulkReplay>;
+
+const newBulkReplay = z.strictObject({
+  filter: deliveryFilter,
+  dryRun: z.boolean().default(false),
+  ratePerSecond: ratePerSecond.default(DEFAULT_REPLAY_RATE),
+});
+export type NewBulkReplay = z.infer<typeof newBulkReplay>;
+
+export const replays = {
+  list: operation('viewer', 'GET', '/replays', 'List bulk replays')
+    .input(z.strictObject(paging))
+    .output(pageOf(bulkReplay)),
+  create: operation('operator', 'POST', '/replays', 'Count or start a bulk replay', { successStatus: 202 })
+    .input(newBulkReplay)
+    .output(z.object({ id: z.string().optional().describe('Absent in a dry run.'), count: z.int() })),
+  get: operation('viewer', 'GET', '/replays/{id}', 'Get the progress of a bulk replay').input(byId).output(bulkReplay),
+  cancel: operation('operator', 'DELETE', '/replays/{id}', 'Cancel a bulk replay', {
+    description: 'No more replays are queued. Those already queued are still sent.',
+  })
+    .input(byId)
+    .output(bulkReplay),
+};

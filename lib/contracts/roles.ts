@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+/** From least to most. */
+export const role = z.enum(['viewer', 'operator', 'admin']);
+export type Role = z.infer<typeof role>;
+
+export const hasRole = (held: Role, needed: Role) => role.options.indexOf(held) >= role.options.indexOf(needed);
+
+/** Whoever makes a request. `name` is what the audit log and the timeline show. */
+export interface Actor {
+  kind: 'user' | 'key';
+  id: string;
+  name: string;
+  role: Role;
+}

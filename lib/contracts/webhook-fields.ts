@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { typedText } from './fields';
+
+export const formatName = z.enum(['mailland']);
+export type FormatName = z.infer<typeof formatName>;
+
+/** The built-in test receiver. The sender answers these itself, so no connection is made and the address guard stays shut. */
+export const TEST_RECEIVER = {
+  working: 'mailslot://test-receiver/ok',
+  failing: 'mailslot://test-receiver/fail',
+} as const;
+export const isTestReceiver = (url: string) => url === TEST_RECEIVER.working || url === TEST_RECEIVER.failing;
+
+export const httpUrl = typedText(2000).refine(
+  (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+  'Give a full address, such as https://app.example.com/inbound.',
+);
+
+export const webhookUrl = typedText(2000)
+  .refine(
+    (url) => isTestReceiver(url) || httpUrl.safeParse(url).success,
+    'Give a full address, such as https://app.example.com/inbound.',
+  )
+  .describe('Credentials in it become Basic authentication.');
+
+// RFC 9110 sections 5.1 and 5.5.
+const HEADER_NAME = /^[!#$%&'*+.^_`|~\w-]{1,100}$/;
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+const OUR_HEADERS =
+  /^(x-mlnd-.*|webhook-(id|timestamp|signature)|content-(type|length|encoding)|host|connection|keep-alive|transfer-encoding|upgrade|expect|te|trailer)$/i;
+
+export const customHeaders = z
+  .record(
+    z.string().trim(),
+    z.string().trim().max(4000).regex(HEADER_VALUE, 'Use printable ASCII on one line.').nullable(),
+  )
+  .superRefine((headers, context) => {
+    const names = Object.keys(headers);
+    const refuse = (name: string, message: string) => context.addIssue({ code: 'custom', path: [name], message });
+    if (names.length > 30) context.addIssue('Use at most 30 headers.');
+    names.forEach((name, index) => {
+      if (!HEADER_NAME.test(name)) refuse(name, 'This is not a header name.');
+      else if (OUR_HEADERS.test(name)) refuse(name, 'Mailslot sets this header itself.');
+      else if (names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index)
+        refuse(name, 'This header is given twice.');
+    });
+  })
+  .describe('Replaces all custom headers. A null value keeps the one that is stored under that name.');
+
+export const DEFAULT_RETRY_SCHEDULE = [0, 60, 300, 900, 3600];
+
+const hourly = (count: number, hours: number) => Array.from({ length: count }, () => hours * 3600);
+
+export const RETRY_PRESETS = {
+  default: DEFAULT_RETRY_SCHEDULE,
+  oneDay: [...DEFAULT_RETRY_SCHEDULE, 3600, ...hourly(11, 2)],
+  threeDays: [...DEFAULT_RETRY_SCHEDULE, 3600, ...hourly(3, 2), ...hourly(16, 4)],
+};
+
+/** Each format brings the patience of the service whose receivers it serves. */
+export const FORMAT_DEFAULTS: Record<FormatName, { label: string; retrySchedule: number[]; timeoutSeconds: number }> = {
+  mailland: { label: 'Mailslot (MailLand-compatible JSON)', retrySchedule: DEFAULT_RETRY_SCHEDULE, timeoutSeconds: 10 },
+};

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { attempt, cause, shownBody } from './attempts';
+import { byId, id, pageOf, paging, requiredText, time, word } from './fields';
+import { customHeaders, formatName, webhookUrl } from './webhook-fields';
+import { operation } from './operation';
+
+const WEEK_SECONDS = 7 * 86_400;
+
+export const webhookHealth = z.object({
+  status: z.enum(['new', 'healthy', 'failing', 'paused']),
+  lastSuccessAt: time.nullable(),
+  lastFailureAt: time.nullable(),
+  failingSince: time.nullable(),
+  cause: cause.nullable().describe('Of the last attempt, while it is failing.'),
+  pending: z.int(),
+  failed: z.int().describe('Failed deliveries that are not resolved.'),
+});
+
+export const webhook = z.object({
+  id: z.string(),
+  name: z.string(),
+  url: z.string().describe('Without its credentials.'),
+  hasCredentials: z.boolean(),
+  headerNames: z.array(z.string()).describe('Their values are never shown.'),
+  format: formatName,
+  includeBody: z.boolean(),
+  retrySchedule: z.array(z.int()),
+  timeoutSeconds: z.int(),
+  maxInFlight: z.int(),
+  ratePerSecond: z.number().nullable(),
+  paused: z.boolean(),
+  replayOnRecovery: z.boolean(),
+  previousSecretUntil: time.nullable().describe('Until then, requests are signed with the old secret too.'),
+  health: webhookHealth,
+  createdAt: time,
+  updatedAt: time,
+});
+export type Webhook = z.infer<typeof webhook>;
+
+export const ratePerSecond = z.number().min(0.01).max(100_000);
+
+const settings = z.strictObject({
+  url: webhookUrl,
+  name: requiredText(200).optional().describe("By default, the URL's host."),
+  format: word(formatName).optional(),
+  includeBody: z.boolean().optional(),
+  headers: customHeaders.optional(),
+  retrySchedule: z
+    .array(z.int().min(0).max(WEEK_SECONDS))
+    .max(100)
+    .optional()
+    .describe("The waits between attempts, in seconds. By default, the format's."),
+  timeoutSeconds: z.int().min(1).max(300).optional(),
+  maxInFlight: z.int().min(1).max(1000).optional(),
+  ratePerSecond: ratePerSecond.nullable().optional(),
+  paused: z.boolean().optional(),
+  replayOnRecovery: z.boolean().optional(),
+  secret: requiredText(500).optional().describe('An existing secret to sign with. By default, a new one is made.'),
+});
+export const newWebhook = settings;
+export type NewWebhook = z.infer<typeof newWebhook>;
+
+const webhookChanges = settings.partial().extend({
+  id,
+  removeCredentials: z.boolean().optional().describe('Credentials otherwise stay while the URL keeps its origin.'),
+});
+export type WebhookChanges = z.infer<typeof webhookChanges>;
+
+const secret = z.string().describe('Shown this once.');
+
+const preview = z.strictObject({
+  format: word(formatName),
+  includeBody: z.boolean().default(false),
+  emailId: id.optional().describe('By default the newest email, or a sample while there is none.'),
+});
+export type PreviewRequest = z.infer<typeof preview>;
+
+export const webhooks = {
+  list: operation('viewer', 'GET', '/webhooks', 'List webhooks').input(z.strictObject(paging)).output(pageOf(webhook)),
+  create: operation('admin', 'POST', '/webhooks', 'Create a webhook', { successStatus: 201 })
+    .input(newWebhook)
+    .output(webhook.extend({ secret })),
+  get: operation('viewer', 'GET', '/webhooks/{id}', 'Get a webhook').input(byId).output(webhook),
+  update: operation('operator', 'PATCH', '/webhooks/{id}', 'Change a webhook', {
+    description: 'An operator may change `paused` only.',
+  })
+    .input(webhookChanges)
+    .output(webhook),
+  delete: operation('admin', 'DELETE', '/webhooks/{id}', 'Delete a webhook', {
+    successStatus: 204,
+    description: '409 while a route uses it. Its pending and failed deliveries are dismissed.',
+  })
+    .input(byId)
+    .output(z.void()),
+  rotateSecret: operation('admin', 'POST', '/webhooks/{id}/rotate-secret', 'Rotate the secret')
+    .input(
+      z.strictObject({
+        id,
+        overlapSeconds: z
+          .int()
+          .min(0)
+          .max(30 * 86_400)
+          .default(86_400),
+      }),
+    )
+    .output(z.object({ secret, previousSecretUntil: time.nullable() })),
+  test: operation('admin', 'POST', '/webhooks/{id}/test', 'Send a sample event').input(byId).output(attempt),
+  preview: operation('viewer', 'POST', '/webhooks/preview', 'Preview a format')
+    .input(preview)
+    .output(shownBody.extend({ contentType: z.string(), emailId: z.string().nullable() })),
+};

@@ -1,0 +1,14 @@
+import type { Actor } from '@/lib/contracts/roles';
+import type { Transaction } from '@/lib/infra/db';
+import { newId } from '@/lib/infra/ids';
+
+/** Call it in the transaction of the change. `summary` holds no secret and nothing that an email says. */
+export async function recordAudit(
+  tx: Transaction,
+  actor: Pick<Actor, 'name'>,
+  action: `${string}.${string}`,
+  targetId: string | undefined,
+  summary: string,
+): Promise<void> {
+  await tx.auditEntry.create({ data: { id: newId(), actor: actor.name, action, targetId, summary } });
+}
