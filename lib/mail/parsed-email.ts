@@ -21,7 +21,10 @@ export interface HeaderField {
 export interface AttachmentPosition {
   start: number;
   end: number;
+  /** A Content-Transfer-Encoding in lower case, or `signed-data` for the content of an S/MIME signature. */
   encoding: string;
+  /** For a file inside a wrapper such as winmail.dat: `start` and `end` count in the wrapper's decoded bytes. */
+  within?: AttachmentPosition;
 }
 
 export interface ParsedAttachment {

@@ -1,0 +1,115 @@
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { TextLayout } from './text-layout';
+
+const words = (list: string) => new Set(list.split(' '));
+const UNSEEN = words('script style title template xml');
+const PARAGRAPHS = words('p h1 h2 h3 h4 h5 h6 pre hr');
+const BLOCKS = words(
+  'address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form ' +
+    'header li main nav ol section summary table tr ul',
+);
+
+/**
+ * The words of an HTML body as plain text, with quotes as "> " lines. It works on tokens and builds no tree,
+ * so that time is linear however deep or unbalanced the markup is.
+ */
+export function htmlToText(html: string): string {
+  const layout = new TextLayout();
+  /** The next number of each open list; none for bullets. */
+  const lists: (number | undefined)[] = [];
+  let unseen: string | undefined;
+  let preDepth = 0;
+  let link: { url: string; text: string } | undefined;
+  let isTightParagraph = false;
+  let tag = '';
+  let attributes = new Map<string, string>();
+  let attributeName = '';
+  let attributeValue = '';
+
+  function write(text: string) {
+    if (unseen) return;
+    if (link) link.text += text;
+    if (preDepth) layout.writeVerbatim(text);
+    else layout.write(text);
+  }
+
+  function endLink() {
+    const shown = link?.text.trim();
+    if (link && shown && !link.url.includes(shown) && !shown.includes(link.url)) layout.write(` <${link.url}>`);
+    link = undefined;
+  }
+
+  function breakAround(name: string) {
+    if (BLOCKS.has(name) || (name === 'p' && isTightParagraph)) layout.endLine();
+    else if (PARAGRAPHS.has(name)) layout.endParagraph();
+    else if (name === 'td' || name === 'th') layout.write(' ');
+  }
+
+  function open() {
+    if (tag === 'body') unseen = undefined;
+    if (unseen) return;
+    // Outlook writes each line as a paragraph without margins.
+    if (tag === 'p') isTightParagraph = /^(x_)*Mso/i.test(attributes.get('class') ?? '');
+    breakAround(tag);
+    if (UNSEEN.has(tag)) unseen = tag;
+    else if (tag === 'br') layout.breakLine();
+    else if (tag === 'blockquote') layout.quoteDepth++;
+    else if (tag === 'pre') preDepth++;
+    else if (tag === 'img') write(attributes.get('alt') ?? '');
+    else if (tag === 'ul') lists.push(undefined);
+    else if (tag === 'ol') lists.push(parseInt(attributes.get('start') ?? '') || 1);
+    else if (tag === 'li') {
+      const number = lists.at(-1);
+      if (number !== undefined) lists[lists.length - 1] = number + 1;
+      layout.marker = number === undefined ? '* ' : `${number}. `;
+    } else if (tag === 'a') {
+      endLink();
+      const url = attributes.get('href')?.trim() ?? '';
+      if (/^https?:/i.test(url)) link = { url, text: '' };
+    }
+  }
+
+  function close(name: string) {
+    if (unseen) {
+      if (name === unseen) unseen = undefined;
+      return;
+    }
+    breakAround(name);
+    if (name === 'a') endLink();
+    else if (name === 'br') layout.breakLine();
+    else if (name === 'blockquote' && layout.quoteDepth) layout.quoteDepth--;
+    else if (name === 'pre' && preDepth) preDepth--;
+    else if (name === 'ul' || name === 'ol') lists.pop();
+    else if (name === 'li') layout.marker = '';
+  }
+
+  const nameAt = (start: number, end: number) => html.slice(start, end).toLowerCase();
+  const ignore = () => {};
+  const callbacks: TokenizerCallbacks = {
+    ontext: (start, end) => write(html.slice(start, end)),
+    ontextentity: (codePoint) => write(String.fromCodePoint(codePoint)),
+    onopentagname(start, end) {
+      tag = nameAt(start, end);
+      if (attributes.size) attributes = new Map();
+    },
+    onattribname(start, end) {
+      attributeName = nameAt(start, end);
+      attributeValue = '';
+    },
+    onattribdata: (start, end) => void (attributeValue += html.slice(start, end)),
+    onattribentity: (codePoint) => void (attributeValue += String.fromCodePoint(codePoint)),
+    onattribend: () => void attributes.set(attributeName, attributeValue),
+    onopentagend: open,
+    onselfclosingtag: () => void (UNSEEN.has(tag) || open()),
+    onclosetag: (start, end) => close(nameAt(start, end)),
+    oncdata: ignore,
+    oncomment: ignore,
+    ondeclaration: ignore,
+    onprocessinginstruction: ignore,
+    onend: endLink,
+  };
+  const tokenizer = new Tokenizer({ decodeEntities: true }, callbacks);
+  tokenizer.write(html);
+  tokenizer.end();
+  return layout.finish();
+}

@@ -1,0 +1,47 @@
+const MB = 1024 * 1024;
+
+/** Multiparts inside multiparts. Real mail stays under 10. */
+export const MAX_NESTING = 100;
+
+/** MIME parts and unpacked files together. */
+export const MAX_PARTS = 10_000;
+
+/** The header of the message or of one part. Postfix stops at 100 KB for a field, Gmail at 500 KB for a header. */
+export const MAX_HEADER_BYTES = 1 * MB;
+
+/** The headers of all parts together, which are held while the message is read. */
+export const MAX_TOTAL_HEADER_BYTES = 8 * MB;
+
+/** Plain text and HTML together, as sent. */
+export const MAX_BODY_BYTES = 16 * MB;
+
+/** winmail.dat and S/MIME wrappers opened in one message. Each is one more pass over its bytes. */
+export const MAX_WRAPPERS = 20;
+
+/** Enforced by whoever runs the parser in a thread, so that parsing itself never depends on a clock. */
+export const PARSE_TIME_LIMIT_MS = 20_000;
+
+export const LIMIT_PROBLEMS = {
+  nesting: `Parts are nested more than ${MAX_NESTING} deep. The deeper ones are kept together as one attachment.`,
+  parts: `The message has more than ${MAX_PARTS} parts. The rest are only in the raw message.`,
+  header: `A header is larger than ${MAX_HEADER_BYTES / MB} MB. The rest of it is only in the raw message.`,
+  totalHeaders: `The parts' headers are larger than ${MAX_TOTAL_HEADER_BYTES / MB} MB together. Later parts are only in the raw message.`,
+  body: `The text is larger than ${MAX_BODY_BYTES / MB} MB. It is cut there, and kept whole as an attachment.`,
+  wrappers: `The message has more than ${MAX_WRAPPERS} winmail.dat or S/MIME wrappers. The rest are kept unopened.`,
+};
+
+/** What one message may still use, shared by everything that is unpacked from it. */
+export class Allowance {
+  parts = MAX_PARTS;
+  headerBytes = MAX_TOTAL_HEADER_BYTES;
+  bodyBytes = MAX_BODY_BYTES;
+  wrappers = MAX_WRAPPERS;
+  readonly problems = new Set<string>();
+
+  /** Whether there is room for one more. When there is none, that is noted as a problem. */
+  take(kind: 'parts' | 'wrappers'): boolean {
+    if (this[kind]-- > 0) return true;
+    this.problems.add(LIMIT_PROBLEMS[kind]);
+    return false;
+  }
+}

@@ -1,0 +1,37 @@
+import type { ParsedEmail } from '@/lib/mail/parsed-email';
+import { readMailboxes } from './addresses';
+import { readDate } from './date';
+import { fieldValue, type RawField } from './header-block';
+import { decodeHeaderText, decodeRawBytes } from './header-text';
+
+type MessageFields = Omit<ParsedEmail, 'text' | 'html' | 'hasText' | 'hasHtml' | 'attachments' | 'problems'>;
+
+/** What the message's own header says. */
+export function readMessageFields(fields: RawField[], bodyCharset?: string): MessageFields {
+  const all = (key: string) => fields.filter((field) => field.key === key);
+  const mailboxes = (key: string) => all(key).flatMap(({ value }) => readMailboxes(decodeRawBytes(value, bodyCharset)));
+  const text = (key: string) => decodeHeaderText(fieldValue(fields, key) ?? '', bodyCharset).trim();
+  return {
+    headers: fields.map(({ name, value }) => ({ name, value: decodeHeaderText(value, bodyCharset) })),
+    from: mailboxes('from')[0],
+    to: mailboxes('to'),
+    cc: mailboxes('cc'),
+    replyTo: mailboxes('reply-to'),
+    subject: text('subject') || undefined,
+    messageId: readOwnId(text('message-id')),
+    inReplyTo: readIds(text('in-reply-to'))[0],
+    references: readIds(text('references')),
+    date: readDate(text('date')),
+  };
+}
+
+/** RFC 5322 section 3.6.4. Some programs fold inside an id, and some leave the brackets out. */
+function readIds(field: string): string[] {
+  if (!field) return [];
+  const ids = field.match(/<[^<>]+>/g) ?? field.split(/[\s,<>]+/).filter((word) => word.includes('@'));
+  return ids.map((id) => `<${id.replace(/[\s<>]/g, '')}>`).filter((id) => id !== '<>');
+}
+
+function readOwnId(field: string): string | undefined {
+  return readIds(field)[0] ?? (/^[^\s<>]+$/.test(field) ? `<${field}>` : undefined);
+}

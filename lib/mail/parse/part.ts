@@ -1,0 +1,78 @@
+import libmime from 'libmime';
+import { type TransferEncoding, transferEncodingOf } from './encodings/transfer-encoding';
+import { fieldValue, type RawField } from './header-block';
+import { decodeEncodedWords, decodeRawBytes } from './header-text';
+
+/** One node of the MIME tree. */
+export interface Part {
+  fields: RawField[];
+  /** A valid type/subtype in lower case. */
+  type: string;
+  parameters: Record<string, string | undefined>;
+  disposition: string;
+  encoding: TransferEncoding;
+  /** Whether it holds the words of the message, rather than a file. */
+  isBody: boolean;
+  children: Part[];
+  /** Where its encoded content lies. */
+  start: number;
+  end: number;
+  /** Of the decoded content, for a part that is no body. */
+  sizeBytes: number;
+  /** The encoded content of a body; less than all of it past the limit. */
+  content?: Buffer;
+}
+
+const MEDIA_TYPE = /^\s*([\w!#$&^.+-]{1,127})\s*\/\s*([\w!#$&^.+-]{1,127})/;
+
+/** RFC 6838 section 4.2. */
+export function readMediaType(value: string): string | undefined {
+  const match = MEDIA_TYPE.exec(value);
+  return match ? `${match[1]}/${match[2]}`.toLowerCase() : undefined;
+}
+
+export function typeOfFile(fileName = ''): string {
+  return (fileName.includes('.') && readMediaType(libmime.detectMimeType(fileName))) || 'application/octet-stream';
+}
+
+function readParameters(field: string | undefined): { value: string; params: Part['parameters'] } {
+  if (!field) return { value: '', params: {} };
+  // Senders forget the semicolon between parameters.
+  const mended = field.replace(/"[^"]*"|(?<![;\s])\s+(?=(?:boundary|charset|format|(?:file)?name)=)/gi, (found) =>
+    found.startsWith('"') ? found : '; ',
+  );
+  return libmime.parseHeaderValue(mended, { stripComments: true });
+}
+
+export function describePart(fields: RawField[], start: number, parent?: Part): Part {
+  const contentType = readParameters(fieldValue(fields, 'content-type'));
+  const disposition = readParameters(fieldValue(fields, 'content-disposition'));
+  const fileName = disposition.params.filename || contentType.params.name;
+  // RFC 2045 section 5.2 and RFC 2046 section 5.1.5 give the defaults.
+  const defaultType = parent?.type === 'multipart/digest' ? 'message/rfc822' : 'text/plain';
+  const type = readMediaType(contentType.value) ?? (fileName ? typeOfFile(fileName) : defaultType);
+  const dispositionType = disposition.value.toLowerCase();
+  const isResource =
+    parent?.type === 'multipart/related' && parent.children.length > 0 && !!fieldValue(fields, 'content-id');
+  const isText = type === 'text/plain' || type === 'text/html' || type.startsWith('multipart/');
+  return {
+    fields,
+    type,
+    parameters: contentType.params,
+    disposition: dispositionType,
+    encoding: transferEncodingOf(fieldValue(fields, 'content-transfer-encoding')),
+    isBody: isText && !fileName && dispositionType !== 'attachment' && !(isResource && type === 'text/plain'),
+    children: [],
+    start,
+    end: start,
+    sizeBytes: 0,
+  };
+}
+
+/** Read apart from the rest, because raw bytes in a name need the charset of a body that may come later. */
+export function fileNameOf(part: Part, bodyCharset?: string): string | undefined {
+  const parameters = (key: string) =>
+    readParameters(decodeRawBytes(fieldValue(part.fields, key) ?? '', bodyCharset)).params;
+  const name = parameters('content-disposition').filename || parameters('content-type').name;
+  return name && decodeEncodedWords(name);
+}

@@ -1,0 +1,29 @@
+import type { AttachmentPosition, RawMessage } from '@/lib/mail/parsed-email';
+import { createDecoder } from './encodings/transfer-encoding';
+
+/** The decoded bytes at a recorded position. Only that range of the raw message is read, and nothing is parsed. */
+export async function* readAttachment(raw: RawMessage, position: AttachmentPosition): AsyncIterable<Buffer> {
+  const { start, end, encoding, within } = position;
+  if (end <= start) return;
+  const encoded = within ? slice(readAttachment(raw, within), start, end) : readRange(raw, start, end);
+  const decoder = createDecoder(encoding);
+  for await (const chunk of encoded) {
+    const decoded = decoder.write(chunk);
+    if (decoded.length) yield decoded;
+  }
+  const rest = decoder.end();
+  if (rest.length) yield rest;
+}
+
+function readRange(raw: RawMessage, start: number, end: number): AsyncIterable<Buffer> | Buffer[] {
+  return Buffer.isBuffer(raw) ? [raw.subarray(start, end)] : raw.read(start, end);
+}
+
+async function* slice(chunks: AsyncIterable<Buffer>, start: number, end: number): AsyncIterable<Buffer> {
+  let offset = 0;
+  for await (const chunk of chunks) {
+    if (offset + chunk.length > start) yield chunk.subarray(Math.max(0, start - offset), end - offset);
+    offset += chunk.length;
+    if (offset >= end) return;
+  }
+}
