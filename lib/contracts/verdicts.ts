@@ -22,7 +22,12 @@ export const authentication = z.object({
   spf: check,
   dkim: check,
   dmarc: check.extend({ policy: z.enum(['none', 'quarantine', 'reject']).optional() }),
-  arc: check,
+  arc: check.extend({
+    original: z
+      .object({ spf: authenticationResult, dmarc: authenticationResult })
+      .optional()
+      .describe('What the last forwarder says that it found. Only as trustworthy as `domain`, which sealed it.'),
+  }),
 });
 export type Authentication = z.infer<typeof authentication>;
 

@@ -1,0 +1,88 @@
+import { pipeline } from 'node:stream/promises';
+import type { ARCData, DKIMResult } from 'mailauth';
+import { arc } from 'mailauth/lib/arc/index.js';
+import type { Authentication, AuthenticationResult } from '@/lib/contracts/verdicts';
+import { isNoRecord, mailResolver, type Resolve, withDeadline } from '@/lib/infra/dns';
+import { domainOf } from '@/lib/mail/address-domain';
+import type { RawMessage } from '@/lib/mail/parsed-email';
+import { BoundedVerifier } from './bounded-verifier';
+import { forMailauth, toResult } from './mailauth';
+import { DMARC_GRACE_MS, FIRST_LOOKUPS_MS } from './time-limits';
+
+/** Plain data, to pass between threads. */
+export interface SignatureResults {
+  /** One for each signature that was checked. */
+  dkim: Authentication['dkim'][];
+  arc: Authentication['arc'];
+}
+
+const CHUNK_BYTES = 64 * 1024;
+
+function signerOf(domain: unknown): { domain?: string } {
+  const name = typeof domain === 'string' ? domainOf(`@${domain}`) : undefined;
+  return name ? { domain: name } : {};
+}
+
+/** mailauth says "neutral" in several cases for which RFC 8601 section 2.7.1 has a word of its own. */
+function dkimResult({ status }: DKIMResult): AuthenticationResult {
+  // The l= tag left the end of the body unsigned, so anyone could have written it (RFC 6376 section 8.2).
+  if (status.result === 'pass' && status.underSized) return 'policy';
+  if (status.result !== 'neutral') return toResult(status.result);
+  if (status.comment === 'body hash did not verify') return 'fail';
+  return status.comment?.includes('key') ? 'permerror' : 'neutral';
+}
+
+async function checkArc(chain: ARCData, resolve: Resolve): Promise<Authentication['arc']> {
+  // ARC calls every fault "fail" (RFC 8617 section 5.2.1), but a route should wait for DNS to come back.
+  let dnsFailed = false;
+  const watchingFailures: Resolve = (name, type) =>
+    resolve(name, type).catch((error: unknown) => {
+      dnsFailed ||= !isNoRecord(error);
+      throw error;
+    });
+  const { status, signature, authenticationResults } = await arc(chain, { resolver: forMailauth(watchingFailures) });
+
+  if (status.result === 'none') return { result: 'none' };
+  // The seal covers the forwarder's findings; the message signature beside it may name any other domain.
+  const sealer = signerOf(chain.lastEntry?.['arc-seal']?.parsed?.d?.value);
+  if (status.result !== 'pass') {
+    dnsFailed ||= signature ? signature.status.result === 'temperror' : false;
+    return { result: dnsFailed ? 'temperror' : 'fail', ...sealer };
+  }
+  const { spf, dmarc } = authenticationResults ?? {};
+  return { result: 'pass', ...sealer, original: { spf: toResult(spf?.result), dmarc: toResult(dmarc?.result) } };
+}
+
+/** Verifies DKIM and ARC in one streaming pass. Rejects only when the message cannot be read from its store. */
+export async function verifySignatures(raw: RawMessage, resolve = mailResolver()): Promise<SignatureResults> {
+  const startedAt = performance.now();
+  const verifier = new BoundedVerifier(withDeadline(resolve, FIRST_LOOKUPS_MS));
+
+  let readFailure: { error: unknown } | undefined;
+  async function* chunks() {
+    if (Buffer.isBuffer(raw)) {
+      for (let at = 0; at < raw.length; at += CHUNK_BYTES) yield raw.subarray(at, at + CHUNK_BYTES);
+      return;
+    }
+    try {
+      yield* raw.read(0, raw.size);
+    } catch (error) {
+      readFailure = { error };
+    }
+  }
+  const verified = await pipeline(chunks, verifier).then(
+    () => true,
+    () => false,
+  );
+  if (readFailure) throw readFailure.error;
+  if (!verified) return { dkim: [{ result: 'permerror' }], arc: { result: 'none' } };
+
+  const dkim = verifier.results
+    .filter(({ status }) => status.result !== 'none')
+    .map((signature) => ({ result: dkimResult(signature), ...signerOf(signature.signingDomain) }));
+  // "none" would say that there was no signature, when there was one that made no sense.
+  if (dkim.length === 0 && verifier.sawSignature) dkim.push({ result: 'neutral' });
+
+  const timeLeft = Math.max(DMARC_GRACE_MS / 2, startedAt + FIRST_LOOKUPS_MS - performance.now());
+  return { dkim, arc: await checkArc(verifier.arc, withDeadline(resolve, timeLeft)) };
+}

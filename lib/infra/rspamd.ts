@@ -1,0 +1,99 @@
+import { Readable } from 'node:stream';
+import { Agent, request } from 'undici';
+import { z } from 'zod';
+import type { SpamVerdict } from '@/lib/contracts/verdicts';
+import { cleanText, truncate } from '@/lib/mail/clean-text';
+import type { RawMessage } from '@/lib/mail/parsed-email';
+import type { SmtpClient } from '@/lib/mail/smtp-client';
+
+export interface RspamdRequest {
+  raw: RawMessage;
+  client?: SmtpClient;
+  mailFrom: string;
+  recipients: string[];
+  emailId: string;
+}
+
+/** rspamd gives its own checks 8 seconds, then answers with what it has. */
+const TIMEOUT_MS = 10_000;
+const REST_AFTER_FAILURE_MS = 5_000;
+const MAX_REASONS = 10;
+const SPAM_ACTIONS = new Set(['add header', 'rewrite subject', 'quarantine', 'discard', 'reject']);
+
+const answerSchema = z.object({
+  score: z.number(),
+  action: z.string(),
+  symbols: z.record(z.string(), z.object({ score: z.number(), description: z.string().optional() })).default({}),
+});
+
+const dispatcher = new Agent({ connections: 32, connect: { timeout: 2_000 }, maxResponseSize: 1024 * 1024 });
+const outages = new Map<string, { error: Error; retryAt: number }>();
+
+/** HTTP headers carry bytes, and no control characters; the envelope may have either. */
+function headerValue(text: string): string {
+  return Buffer.from(text.replace(/\p{Cc}/gu, '')).toString('latin1');
+}
+
+function post(url: string, { raw, client, mailFrom, recipients, emailId }: RspamdRequest, timeoutMs: number) {
+  return request(`${url.replace(/\/$/, '')}/checkv2`, {
+    method: 'POST',
+    dispatcher,
+    signal: AbortSignal.timeout(timeoutMs),
+    headers: {
+      'content-length': String(Buffer.isBuffer(raw) ? raw.length : raw.size),
+      'queue-id': emailId,
+      from: headerValue(`<${mailFrom}>`),
+      rcpt: recipients.map((recipient) => headerValue(`<${recipient}>`)),
+      ...(client && { ip: client.ip, helo: headerValue(client.helo) }),
+    },
+    body: Buffer.isBuffer(raw) ? raw : Readable.from(raw.read(0, raw.size), { objectMode: false }),
+  });
+}
+
+async function exchange(url: string, email: RspamdRequest, timeoutMs: number) {
+  const outage = outages.get(url);
+  if (outage) {
+    if (performance.now() < outage.retryAt) throw outage.error;
+    // This email finds out whether rspamd is back; the others do not wait with it.
+    outage.retryAt = performance.now() + timeoutMs;
+  }
+  try {
+    const { statusCode, body } = await post(url, email, timeoutMs);
+    const text = await body.text();
+    outages.delete(url);
+    return { statusCode, text };
+  } catch (cause) {
+    const error = new Error(`rspamd did not answer: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    outages.set(url, { error, retryAt: performance.now() + REST_AFTER_FAILURE_MS });
+    throw error;
+  }
+}
+
+function readAnswer(text: string) {
+  try {
+    return answerSchema.parse(JSON.parse(text));
+  } catch (cause) {
+    throw new Error('The answer from rspamd was not a verdict.', { cause });
+  }
+}
+
+/** rspamd's verdict. Throws when there is none, and at once for a few seconds after rspamd has failed to answer. */
+export async function askRspamd(url: string, email: RspamdRequest, timeoutMs = TIMEOUT_MS): Promise<SpamVerdict> {
+  const { statusCode, text } = await exchange(url, email, timeoutMs);
+  if (statusCode !== 200) throw new Error(`rspamd answered with status ${statusCode}.`);
+
+  const { score, action, symbols } = readAnswer(text);
+  const isSpam = SPAM_ACTIONS.has(action);
+  const raised = Object.entries(symbols)
+    .filter(([, symbol]) => symbol.score > 0)
+    .sort(([, one], [, other]) => other.score - one.score)
+    .map(([name, { description }]) => (description ? `${description} (${name})` : name));
+  // A rule such as GTUBE decides by itself, with no score.
+  const reasons = isSpam && raised.length === 0 ? Object.keys(symbols) : raised;
+  return {
+    score: Math.round(score * 100) / 100,
+    isSpam,
+    reasons: reasons.slice(0, MAX_REASONS).map((reason) => truncate(cleanText(reason), 200)),
+    checkedBy: 'rspamd',
+  };
+}

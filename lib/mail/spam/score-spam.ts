@@ -1,0 +1,80 @@
+import ipaddr from 'ipaddr.js';
+import type { Authentication, SpamVerdict } from '@/lib/contracts/verdicts';
+import { areRelatedDomains } from '@/lib/mail/address-domain';
+import type { SmtpClient } from '@/lib/mail/smtp-client';
+import { SIGNS, type SpamEvidence } from './spam-evidence';
+
+export interface SpamInput {
+  evidence: SpamEvidence;
+  authentication: Authentication;
+  hostname?: string;
+  /** Absent for mail that did not come by SMTP. */
+  client?: SmtpClient;
+  mailFrom: string;
+}
+
+interface Finding {
+  points: number;
+  reason: string;
+}
+
+const SPAM_SCORE = 5;
+
+/** Anyone can seal a chain with a key of their own, so a valid one counts only when one of these sealed it last. */
+const TRUSTED_FORWARDERS = new Set(['google.com', 'microsoft.com']);
+
+function spfFindings({ result, domain }: Authentication['spf'], mailFrom: string): Finding[] {
+  const owner = domain ?? (mailFrom ? "The sender's domain" : "The sending server's domain");
+  if (result === 'fail') return [{ points: 2.5, reason: `${owner} does not allow the sending server (SPF fail)` }];
+  if (result === 'softfail') return [{ points: 1, reason: `${owner} does not list the sending server (SPF softfail)` }];
+  if (result === 'permerror') return [{ points: 0.5, reason: `${owner} has a broken SPF record` }];
+  return [];
+}
+
+function dmarcFindings({ result, domain, policy }: Authentication['dmarc']): Finding[] {
+  if (result !== 'fail') return [];
+  const unproven = `Nothing proves that this is from ${domain}`;
+  if (policy !== 'reject' && policy !== 'quarantine') return [{ points: 1.5, reason: `${unproven} (DMARC fail)` }];
+  return [{ points: SPAM_SCORE, reason: `${unproven}, which asks receivers to ${policy} such mail (DMARC fail)` }];
+}
+
+function authenticationFindings({ authentication, evidence, client, mailFrom }: SpamInput): Finding[] {
+  const { spf, dkim, dmarc, arc } = authentication;
+  if (dmarc.result === 'permerror')
+    return [{ points: 3, reason: 'The email names more than one sender in From' }, ...spfFindings(spf, mailFrom)];
+
+  // The author's own signature survives forwarding, and outweighs the SPF failure that forwarding causes.
+  const signedByAuthor = dkim.result === 'pass' && areRelatedDomains(dkim.domain, evidence.fromDomain);
+  if (dmarc.result === 'pass' || (signedByAuthor && dmarc.result !== 'fail')) return [];
+
+  // Forwarders pass forgeries on too, so what counts is how the email looked when it reached them.
+  if (arc.result === 'pass' && arc.original && TRUSTED_FORWARDERS.has(arc.domain ?? '')) {
+    if (arc.original.dmarc === 'pass') return [];
+    const failedThere = arc.original.dmarc === 'fail' || arc.original.spf !== 'pass';
+    return [...(failedThere ? dmarcFindings(dmarc) : []), ...spfFindings({ result: arc.original.spf }, mailFrom)];
+  }
+
+  return [
+    // An imported email has no SPF result, so it may fail DMARC although it passed where it first arrived.
+    ...dmarcFindings(client ? dmarc : { ...dmarc, policy: 'none' }),
+    ...spfFindings(spf, mailFrom),
+    ...(dkim.result === 'fail' ? [{ points: 1, reason: 'The signature does not match the email (DKIM fail)' }] : []),
+  ];
+}
+
+function serverFindings({ client, hostname }: SpamInput): Finding[] {
+  // Servers on loopback or a private network seldom have a name.
+  if (!client || hostname || !ipaddr.isValid(client.ip) || ipaddr.process(client.ip).range() !== 'unicast') return [];
+  return [{ points: 1, reason: "The sending server's address has no confirmed name in DNS" }];
+}
+
+/** The built-in check: authentication and header evidence, with no look at what the words mean. */
+export function scoreSpam(input: SpamInput): SpamVerdict {
+  const findings = [
+    ...authenticationFindings(input),
+    ...serverFindings(input),
+    ...input.evidence.signs.map((name) => SIGNS[name]),
+  ].sort((one, other) => other.points - one.points);
+  const score = Math.round(findings.reduce((sum, { points }) => sum + points, 0) * 10) / 10;
+  return { score, isSpam: score >= SPAM_SCORE, reasons: findings.map(({ reason }) => reason), checkedBy: 'built-in' };
+}
