@@ -1,6 +1,6 @@
 import libmime from 'libmime';
 import { cleanText } from '@/lib/mail/clean-text';
-import { decodeText } from './charset';
+import { decodeText, knownCharset } from './charset';
 import { htmlToText } from './html-to-text';
 import type { Part } from './part';
 
@@ -21,22 +21,37 @@ export function readPlain(bytes: Buffer, { charset, format, delsp }: Part['param
 }
 
 export function readHtml(bytes: Buffer, charset?: string): string {
-  return tidyText(decodeText(bytes, charset ?? META_CHARSET.exec(bytes.toString('latin1', 0, META_SEARCH_BYTES))?.[1]));
+  return tidyText(decodeText(bytes, knownCharset(charset) ?? metaCharset(bytes)));
+}
+
+/** A tag that can be read as ASCII is not in UTF-16, whatever it says. */
+export function metaCharset(html: Buffer): string | undefined {
+  const label = META_CHARSET.exec(html.toString('latin1', 0, META_SEARCH_BYTES))?.[1];
+  return label && !/^(utf-?16|unicode)/i.test(label) ? label : undefined;
 }
 
 const hasWords = (text = '') => /\S/.test(text);
 
-/** RFC 2046 section 5.1.4: of each form, the last alternative that has it. */
+const hasHtml = (passages: Passage[]) => passages.some(({ html }) => html);
+const hasPlainWords = (passages: Passage[]) => passages.some(({ plain }) => hasWords(plain));
+
+/**
+ * RFC 2046 section 5.1.4 prefers the last alternative, which gives the HTML. Several plain ones are all kept:
+ * they come from list servers and scripts that add to a message without regard to its type.
+ */
 export function chooseAlternative(alternatives: Passage[][]): Passage[] {
-  const having = (test: (passage: Passage) => boolean) => alternatives.findLast((passages) => passages.some(test));
-  const rich = having(({ html }) => html !== undefined);
-  // Apple Mail puts plain fragments among the HTML ones; the alternative that is all plain is the whole text.
-  const plain =
-    alternatives.findLast((all) => all.some(({ plain }) => hasWords(plain)) && all.every(({ html }) => !html)) ??
-    having(({ plain }) => hasWords(plain)) ??
-    having(({ plain }) => plain !== undefined);
-  if (!plain || !rich) return plain ?? rich ?? [];
+  const rich = alternatives.findLast(hasHtml);
+  // Apple Mail puts plain fragments among the HTML ones; they are not the plain form of the whole.
+  const plain = alternatives.filter((passages) => !hasHtml(passages)).flat();
+  if (!rich || !plain.length) return rich ?? plain;
   return [{ plain: joinText(plain), html: () => joinHtml(rich) }];
+}
+
+/** The body in a winmail.dat is the same words as the message's own, so it gives only the forms that are missing. */
+export function withWrappedBody(passages: Passage[], wrapped: Passage): Passage[] {
+  if (hasHtml(passages)) return passages;
+  const plain = hasPlainWords(passages) ? joinText(passages) : wrapped.plain;
+  return plain || wrapped.html ? [{ plain, html: wrapped.html }] : passages;
 }
 
 export function joinText(passages: Passage[]): string {

@@ -8,16 +8,22 @@ export interface ContentSink {
   end(): void;
 }
 
-/** Keeps a body's bytes, still encoded, as far as the limit allows. */
+/** Keeps a body's bytes, still encoded. Past the limit the body becomes a file too, and so is measured. */
 export function keepContent(part: Part, allowance: Allowance): ContentSink {
   const chunks: Buffer[] = [];
+  let overflow: ContentSink | undefined;
   return {
     write(chunk) {
-      const length = Math.min(chunk.length, allowance.bodyBytes);
-      allowance.bodyBytes -= length;
+      const length = allowance.takeBodyBytes(chunk.length);
+      if (length < chunk.length && !overflow) {
+        overflow = measureContent(part);
+        chunks.forEach(overflow.write);
+      }
+      overflow?.write(chunk);
       if (length) chunks.push(length < chunk.length ? chunk.subarray(0, length) : chunk);
     },
     end() {
+      overflow?.end();
       part.content = Buffer.concat(chunks);
     },
   };

@@ -1,28 +1,107 @@
-import type { ParsedAttachment } from '@/lib/mail/parsed-email';
-import { chooseAlternative, type Passage, readHtml, readPlain } from './body';
+import type { AttachmentPosition, ParsedAttachment, RawMessage } from '@/lib/mail/parsed-email';
+import { chooseAlternative, type Passage, readHtml, readPlain, withWrappedBody } from './body';
 import { decodeBytes } from './encodings/transfer-encoding';
+import { describeFile } from './file';
 import { fieldValue } from './header-block';
-import { decodeRawBytes } from './header-text';
+import { decodeHeaderText, decodeRawBytes, type HeaderCharset } from './header-text';
+import { type Allowance, LIMIT_PROBLEMS } from './limits';
 import { fileNameOf, type Part } from './part';
+import { positionWithin, readAttachment } from './read-attachment';
+import { scanParts } from './scanner';
+import { mayHaveUuencodedFiles, splitUuencoded } from './wrappers/uuencoded-files';
+import { isWinmail, openWinmail } from './wrappers/winmail';
 
-export function readContents(part: Part, files: ParsedAttachment[], charset?: string): Passage[] {
-  if (part.children.length) {
-    const children = part.children.map((child) => readContents(child, files, charset));
-    return part.type === 'multipart/alternative' ? chooseAlternative(children) : children.flat();
+/** Sorts the parts of a message into its body and its files, and opens the wrappers among them. */
+export class ContentsReader {
+  readonly files: ParsedAttachment[] = [];
+  private winmailBody?: Passage;
+
+  constructor(
+    private readonly raw: RawMessage,
+    private readonly charset: HeaderCharset,
+    private readonly allowance: Allowance,
+  ) {}
+
+  async readBody(root: Part): Promise<Passage[]> {
+    const passages = await this.readPart(root);
+    return this.winmailBody ? withWrappedBody(passages, this.winmailBody) : passages;
   }
-  const { content, start, end, encoding } = part;
-  if (content && part.type === 'text/html') {
-    return [{ html: () => readHtml(decodeBytes(content, encoding), part.parameters.charset) }];
+
+  private async readPart(part: Part, within?: AttachmentPosition): Promise<Passage[]> {
+    if (part.children.length) {
+      const children: Passage[][] = [];
+      for (const child of part.children) children.push(await this.readPart(child, within));
+      return part.type === 'multipart/alternative' ? chooseAlternative(children) : children.flat();
+    }
+    const position = positionWithin(within, part.start, part.end, part.encoding);
+    if (part.content) return this.readText(part, part.content, position);
+    return this.addFile(this.describe(part, position));
   }
-  if (content) return [{ plain: readPlain(decodeBytes(content, encoding), part.parameters) }];
-  const contentId = decodeRawBytes(fieldValue(part.fields, 'content-id') ?? '').replace(/[<>]/g, '') || undefined;
-  files.push({
-    fileName: fileNameOf(part, charset),
-    contentType: part.type,
-    sizeBytes: part.sizeBytes,
-    isInline: part.disposition === 'inline',
-    contentId,
-    position: { start, end, encoding },
-  });
-  return [];
+
+  private describe(part: Part, position: AttachmentPosition): ParsedAttachment {
+    const contentId = decodeRawBytes(fieldValue(part.fields, 'content-id') ?? '', this.charset);
+    return describeFile({
+      fileName: fileNameOf(part, this.charset),
+      contentType: part.type,
+      sizeBytes: part.sizeBytes,
+      isInline: part.disposition === 'inline' || (part.disposition !== 'attachment' && part.isRelated),
+      contentId,
+      position,
+    });
+  }
+
+  private async readText(part: Part, content: Buffer, position: AttachmentPosition): Promise<Passage[]> {
+    const isCut = content.length < part.end - part.start;
+    if (part.type === 'text/html') {
+      if (isCut) this.keepWhole(part, position);
+      return content.length
+        ? [{ html: () => readHtml(decodeBytes(content, part.encoding), part.parameters.charset) }]
+        : [];
+    }
+    const bytes = decodeBytes(content, part.encoding);
+    if (!mayHaveUuencodedFiles(bytes)) {
+      if (isCut) this.keepWhole(part, position);
+      return [{ plain: readPlain(bytes, part.parameters) }];
+    }
+
+    const whole = isCut ? readAttachment(this.raw, position) : [bytes];
+    const split = await splitUuencoded(whole, bytes.length, this.allowance);
+    if (split.isCut) this.keepWhole(part, position);
+    for (const { rawName, start, end, sizeBytes } of split.files) {
+      const fileName = decodeHeaderText(rawName, this.charset);
+      const filePosition = positionWithin(position, start, end, 'uuencode');
+      await this.addFile(describeFile({ fileName, sizeBytes, isInline: false, position: filePosition }));
+    }
+    return [{ plain: readPlain(split.text, part.parameters) }];
+  }
+
+  private keepWhole(part: Part, position: AttachmentPosition): void {
+    this.allowance.problems.add(LIMIT_PROBLEMS.body);
+    this.files.push({ ...this.describe(part, position), isInline: false });
+  }
+
+  /** A wrapper stays an attachment, for what only its own program can read: a signature, an appointment. */
+  private async addFile(file: ParsedAttachment): Promise<Passage[]> {
+    this.files.push(file);
+    if (isSmimeMessage(file) && this.allowance.take('wrappers')) return this.openSmime(file);
+    if (isWinmail(file) && this.allowance.take('wrappers')) {
+      const { files, body } = await openWinmail(this.raw, file, this.allowance);
+      this.winmailBody ??= body;
+      for (const inner of files) await this.addFile(inner);
+    }
+    return [];
+  }
+
+  private async openSmime(wrapper: ParsedAttachment): Promise<Passage[]> {
+    const position = positionWithin(wrapper.position, 0, wrapper.sizeBytes, 'signed-data');
+    const root = await scanParts(readAttachment(this.raw, position), this.allowance);
+    if (root.end > 0) return this.readPart(root, position);
+    this.allowance.problems.add('An S/MIME part is encrypted or damaged, so its content cannot be read.');
+    return [];
+  }
+}
+
+/** RFC 8551 section 3.2.1. Under another name, such as invoice.xml.p7m, it is a signed document and no message. */
+function isSmimeMessage({ contentType, fileName }: ParsedAttachment): boolean {
+  return fileName ? fileName.toLowerCase() === 'smime.p7m' : /^application\/(x-)?pkcs7-mime$/.test(contentType);
 }

@@ -8,7 +8,7 @@ export interface RawField {
 /** RFC 5322 section 3.6.8, and the space before the colon of section 4.5. Files saved by editors start with a BOM. */
 const FIELD_START = /(?:\xef\xbb\xbf)?([!-9;-~]+)[ \t]*:/y;
 const WELL_KNOWN_FIELD =
-  /^(from|to|cc|subject|date|message-id|mime-version|received|reply-to|return-path|content-[\w-]+|x-[\w-]+):/gim;
+  /^(from|to|cc|subject|date|message-id|mime-version|received|reply-to|return-path|content-[\w-]+|x-[\w-]+)[ \t]*:/gim;
 const MBOX_SEPARATOR = /^>?From \S+ +\w{3},? .*\d:\d\d/;
 
 /**

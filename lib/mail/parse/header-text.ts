@@ -1,21 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import { cleanText } from '@/lib/mail/clean-text';
-import { decodeText } from './charset';
+import { decodeText, knownCharset } from './charset';
 import { decodeBytes } from './encodings/transfer-encoding';
+
+/** The charset of header bytes that have no label and are not UTF-8. Few messages have any, so it is found late. */
+export type HeaderCharset = () => string;
 
 const PLAIN_ASCII = /^[\t -~]*$/;
 const ENCODED_WORD = /=\?([^?\s*]*)(?:\*[^?\s]*)?\?([bq])\?([^?]*(?:\?(?!=)[^?=]*)*?)\?=/gi;
 
 /** Unencoded bytes in a header are UTF-8 (RFC 6532) or, from older programs, in the charset of the body. */
-export function decodeRawBytes(value: string, bodyCharset?: string): string {
-  if (PLAIN_ASCII.test(value)) return value;
-  const bytes = Buffer.from(value, 'latin1');
-  const isUnicodeBody = /^utf/i.test(bodyCharset ?? '');
-  return cleanText(decodeText(bytes, isUnicodeBody || isUtf8(bytes) ? undefined : bodyCharset));
+export function decodeRawBytes(value: string, charset: HeaderCharset): string {
+  return PLAIN_ASCII.test(value) ? value : cleanText(decodeUnlabelled(Buffer.from(value, 'latin1'), charset));
+}
+
+function decodeUnlabelled(bytes: Buffer, charset: HeaderCharset): string {
+  return decodeText(bytes, isUtf8(bytes) ? undefined : charset());
 }
 
 /** RFC 2047. Neighbouring words are decoded together, since senders cut them in the middle of a character. */
-export function decodeEncodedWords(text: string): string {
+export function decodeEncodedWords(text: string, headerCharset: HeaderCharset): string {
   if (!text.includes('=?')) return text;
   let result = '';
   let run: { charset: string; encoding: string; words: string[] } | undefined;
@@ -25,7 +29,7 @@ export function decodeEncodedWords(text: string): string {
       run.encoding === 'b'
         ? decodeBytes(Buffer.from(run.words.join('')), 'base64')
         : decodeBytes(Buffer.from(`${run.words.join('').replaceAll('_', ' ')}=\n`), 'quoted-printable');
-    result += decodeText(bytes, run.charset);
+    result += knownCharset(run.charset) ? decodeText(bytes, run.charset) : decodeUnlabelled(bytes, headerCharset);
   };
   let at = 0;
   for (const match of text.matchAll(ENCODED_WORD)) {
@@ -46,6 +50,6 @@ export function decodeEncodedWords(text: string): string {
   return cleanText(result + text.slice(at)).replace(/[\r\n]+/g, ' ');
 }
 
-export function decodeHeaderText(value: string, bodyCharset?: string): string {
-  return decodeEncodedWords(decodeRawBytes(value, bodyCharset));
+export function decodeHeaderText(value: string, charset: HeaderCharset): string {
+  return decodeEncodedWords(decodeRawBytes(value, charset), charset);
 }

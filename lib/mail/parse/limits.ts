@@ -18,6 +18,9 @@ export const MAX_BODY_BYTES = 16 * MB;
 /** winmail.dat and S/MIME wrappers opened in one message. Each is one more pass over its bytes. */
 export const MAX_WRAPPERS = 20;
 
+/** The compressed rich text in a winmail.dat, which unpacks to as much as eight times that. */
+export const MAX_RTF_BYTES = 1 * MB;
+
 /** Enforced by whoever runs the parser in a thread, so that parsing itself never depends on a clock. */
 export const PARSE_TIME_LIMIT_MS = 20_000;
 
@@ -27,6 +30,7 @@ export const LIMIT_PROBLEMS = {
   header: `A header is larger than ${MAX_HEADER_BYTES / MB} MB. The rest of it is only in the raw message.`,
   totalHeaders: `The parts' headers are larger than ${MAX_TOTAL_HEADER_BYTES / MB} MB together. Later parts are only in the raw message.`,
   body: `The text is larger than ${MAX_BODY_BYTES / MB} MB. It is cut there, and kept whole as an attachment.`,
+  rtf: `The rich text in a winmail.dat is larger than ${MAX_RTF_BYTES / MB} MB, so it was not read.`,
   wrappers: `The message has more than ${MAX_WRAPPERS} winmail.dat or S/MIME wrappers. The rest are kept unopened.`,
 };
 
@@ -34,7 +38,7 @@ export const LIMIT_PROBLEMS = {
 export class Allowance {
   parts = MAX_PARTS;
   headerBytes = MAX_TOTAL_HEADER_BYTES;
-  bodyBytes = MAX_BODY_BYTES;
+  private bodyBytes = MAX_BODY_BYTES;
   wrappers = MAX_WRAPPERS;
   readonly problems = new Set<string>();
 
@@ -43,5 +47,12 @@ export class Allowance {
     if (this[kind]-- > 0) return true;
     this.problems.add(LIMIT_PROBLEMS[kind]);
     return false;
+  }
+
+  /** How many of the wanted bytes there is room for. */
+  takeBodyBytes(wanted: number): number {
+    const allowed = Math.min(wanted, this.bodyBytes);
+    this.bodyBytes -= allowed;
+    return allowed;
   }
 }

@@ -2,17 +2,18 @@ import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { readMailboxes } from './addresses';
 import { readDate } from './date';
 import { fieldValue, type RawField } from './header-block';
-import { decodeHeaderText, decodeRawBytes } from './header-text';
+import { decodeHeaderText, decodeRawBytes, type HeaderCharset } from './header-text';
 
 type MessageFields = Omit<ParsedEmail, 'text' | 'html' | 'hasText' | 'hasHtml' | 'attachments' | 'problems'>;
 
 /** What the message's own header says. */
-export function readMessageFields(fields: RawField[], bodyCharset?: string): MessageFields {
+export function readMessageFields(fields: RawField[], charset: HeaderCharset): MessageFields {
   const all = (key: string) => fields.filter((field) => field.key === key);
-  const mailboxes = (key: string) => all(key).flatMap(({ value }) => readMailboxes(decodeRawBytes(value, bodyCharset)));
-  const text = (key: string) => decodeHeaderText(fieldValue(fields, key) ?? '', bodyCharset).trim();
+  const mailboxes = (key: string) =>
+    all(key).flatMap(({ value }) => readMailboxes(decodeRawBytes(value, charset), charset));
+  const text = (key: string) => decodeHeaderText(fieldValue(fields, key) ?? '', charset).trim();
   return {
-    headers: fields.map(({ name, value }) => ({ name, value: decodeHeaderText(value, bodyCharset) })),
+    headers: fields.map(({ name, value }) => ({ name, value: decodeHeaderText(value, charset) })),
     from: mailboxes('from')[0],
     to: mailboxes('to'),
     cc: mailboxes('cc'),

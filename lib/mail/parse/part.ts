@@ -1,7 +1,8 @@
 import libmime from 'libmime';
 import { type TransferEncoding, transferEncodingOf } from './encodings/transfer-encoding';
+import { readMediaType, typeOfFile } from './file';
 import { fieldValue, type RawField } from './header-block';
-import { decodeEncodedWords, decodeRawBytes } from './header-text';
+import { decodeEncodedWords, decodeRawBytes, type HeaderCharset } from './header-text';
 
 /** One node of the MIME tree. */
 export interface Part {
@@ -13,6 +14,8 @@ export interface Part {
   encoding: TransferEncoding;
   /** Whether it holds the words of the message, rather than a file. */
   isBody: boolean;
+  /** Whether it follows the root of a multipart/related, as the pictures of an HTML body do (RFC 2387). */
+  isRelated: boolean;
   children: Part[];
   /** Where its encoded content lies. */
   start: number;
@@ -21,18 +24,6 @@ export interface Part {
   sizeBytes: number;
   /** The encoded content of a body; less than all of it past the limit. */
   content?: Buffer;
-}
-
-const MEDIA_TYPE = /^\s*([\w!#$&^.+-]{1,127})\s*\/\s*([\w!#$&^.+-]{1,127})/;
-
-/** RFC 6838 section 4.2. */
-export function readMediaType(value: string): string | undefined {
-  const match = MEDIA_TYPE.exec(value);
-  return match ? `${match[1]}/${match[2]}`.toLowerCase() : undefined;
-}
-
-export function typeOfFile(fileName = ''): string {
-  return (fileName.includes('.') && readMediaType(libmime.detectMimeType(fileName))) || 'application/octet-stream';
 }
 
 function readParameters(field: string | undefined): { value: string; params: Part['parameters'] } {
@@ -52,8 +43,8 @@ export function describePart(fields: RawField[], start: number, parent?: Part): 
   const defaultType = parent?.type === 'multipart/digest' ? 'message/rfc822' : 'text/plain';
   const type = readMediaType(contentType.value) ?? (fileName ? typeOfFile(fileName) : defaultType);
   const dispositionType = disposition.value.toLowerCase();
-  const isResource =
-    parent?.type === 'multipart/related' && parent.children.length > 0 && !!fieldValue(fields, 'content-id');
+  const isRelated = parent?.type === 'multipart/related' && parent.children.length > 0;
+  const isResource = isRelated && type === 'text/plain' && !!fieldValue(fields, 'content-id');
   const isText = type === 'text/plain' || type === 'text/html' || type.startsWith('multipart/');
   return {
     fields,
@@ -61,7 +52,8 @@ export function describePart(fields: RawField[], start: number, parent?: Part): 
     parameters: contentType.params,
     disposition: dispositionType,
     encoding: transferEncodingOf(fieldValue(fields, 'content-transfer-encoding')),
-    isBody: isText && !fileName && dispositionType !== 'attachment' && !(isResource && type === 'text/plain'),
+    isBody: isText && !fileName && dispositionType !== 'attachment' && !isResource,
+    isRelated,
     children: [],
     start,
     end: start,
@@ -70,9 +62,9 @@ export function describePart(fields: RawField[], start: number, parent?: Part): 
 }
 
 /** Read apart from the rest, because raw bytes in a name need the charset of a body that may come later. */
-export function fileNameOf(part: Part, bodyCharset?: string): string | undefined {
+export function fileNameOf(part: Part, charset: HeaderCharset): string | undefined {
   const parameters = (key: string) =>
-    readParameters(decodeRawBytes(fieldValue(part.fields, key) ?? '', bodyCharset)).params;
+    readParameters(decodeRawBytes(fieldValue(part.fields, key) ?? '', charset)).params;
   const name = parameters('content-disposition').filename || parameters('content-type').name;
-  return name && decodeEncodedWords(name);
+  return name && decodeEncodedWords(name, charset);
 }

@@ -4,7 +4,6 @@ import { createDecoder } from './encodings/transfer-encoding';
 /** The decoded bytes at a recorded position. Only that range of the raw message is read, and nothing is parsed. */
 export async function* readAttachment(raw: RawMessage, position: AttachmentPosition): AsyncIterable<Buffer> {
   const { start, end, encoding, within } = position;
-  if (end <= start) return;
   const encoded = within ? slice(readAttachment(raw, within), start, end) : readRange(raw, start, end);
   const decoder = createDecoder(encoding);
   for await (const chunk of encoded) {
@@ -15,7 +14,20 @@ export async function* readAttachment(raw: RawMessage, position: AttachmentPosit
   if (rest.length) yield rest;
 }
 
-function readRange(raw: RawMessage, start: number, end: number): AsyncIterable<Buffer> | Buffer[] {
+/** The position of a range of what `outer` decodes to. Where that decoding changes nothing, it is left out. */
+export function positionWithin(
+  outer: AttachmentPosition | undefined,
+  start: number,
+  end: number,
+  encoding: string,
+): AttachmentPosition {
+  if (!outer) return { start, end, encoding };
+  if (outer.encoding !== 'binary') return { start, end, encoding, within: outer };
+  return positionWithin(outer.within, outer.start + start, outer.start + end, encoding);
+}
+
+export function readRange(raw: RawMessage, start: number, end: number): AsyncIterable<Buffer> | Buffer[] {
+  if (end <= start) return [];
   return Buffer.isBuffer(raw) ? [raw.subarray(start, end)] : raw.read(start, end);
 }
 

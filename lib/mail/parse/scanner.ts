@@ -10,8 +10,15 @@ const DASH = 0x2d;
  * Finds the parts of a message in one pass (RFC 2046 section 5.1). Content is searched only for dashes, which base64
  * never has, so an attachment is passed at the speed of memchr rather than line by line.
  */
-export class MimeScanner {
-  root?: Part;
+export async function scanParts(chunks: AsyncIterable<Buffer> | Buffer[], allowance: Allowance): Promise<Part> {
+  const scanner = new MimeScanner(allowance);
+  if (Array.isArray(chunks)) return scanner.end(chunks.reduce(joinBytes, NO_BYTES));
+  for await (const chunk of chunks) scanner.write(chunk);
+  return scanner.end();
+}
+
+class MimeScanner {
+  private root?: Part;
   private state: 'header' | 'long-header' | 'content' | 'stopped' = 'header';
   private readonly multiparts: { part: Part; boundary: string }[] = [];
   private open?: { part: Part; sink: ContentSink };

@@ -1,6 +1,7 @@
 import { Base64Decoder } from './base64';
 import { type Decoder, joinBytes, NO_BYTES } from './decoder';
 import { QuotedPrintableDecoder } from './quoted-printable';
+import { SignedDataDecoder } from './signed-data';
 import { UuDecoder } from './uuencode';
 
 export type TransferEncoding = 'base64' | 'quoted-printable' | 'uuencode' | 'binary';
@@ -17,6 +18,7 @@ export function transferEncodingOf(field = ''): TransferEncoding {
 export function createDecoder(encoding: string): Decoder {
   if (encoding === 'base64') return new Base64Decoder();
   if (encoding === 'quoted-printable') return new QuotedPrintableDecoder();
+  if (encoding === 'signed-data') return new SignedDataDecoder();
   return encoding === 'uuencode' ? new UuDecoder() : unchanged;
 }
 
