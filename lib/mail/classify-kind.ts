@@ -1,14 +1,11 @@
 import type { EmailKind } from '@/lib/contracts/verdicts';
+import { anyOf } from './any-of';
 import type { ParsedEmail } from './parsed-email';
 
 type Email = Pick<ParsedEmail, 'headers' | 'from' | 'subject'>;
 
 /** Each header's first value, by its lower-case name. */
 type Headers = ReadonlyMap<string, string>;
-
-function anyOf(...phrases: string[]): string {
-  return `(?:${phrases.join('|')})`;
-}
 
 /** What mail systems put, with a colon, before the subject that they answer. People do not write these. */
 const AUTO_REPLY_PREFIX = new RegExp(

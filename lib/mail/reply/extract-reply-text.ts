@@ -1,7 +1,47 @@
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
+import { isBlank, isQuoted, leadsIn, nextFilled } from './lines';
+import { FORWARD_SUBJECT, POINTS_INTO_QUOTE } from './phrases';
+import { withoutSignature } from './signature';
+import { splitReply } from './split-reply';
 
-/** The new words of a reply: the text without its quoted lines. */
-export function extractReplyText({ text }: Pick<ParsedEmail, 'text' | 'html' | 'hasText'>): string {
-  const ownLines = text.split(/\r?\n/).filter((line) => !line.startsWith('>'));
-  return ownLines.join('\n').trim() || text.trim();
+type Email = Pick<ParsedEmail, 'text' | 'html' | 'hasText' | 'subject'>;
+
+/** How mail programs mark the earlier email in HTML. A bare blockquote is what the "indent" button makes. */
+const HTML_QUOTE = /type=["']?cite|gmail_quote|yahoo_quoted|protonmail_quote/i;
+
+/** A quote that nothing introduces is taken for the earlier email only when it ends the message. */
+function withoutFinalQuote(lines: readonly string[], email: Email): readonly string[] {
+  const lastOwn = lines.findLastIndex((line) => !isBlank(line) && !isQuoted(line));
+  const quote = lines.slice(nextFilled(lines, lastOwn + 1));
+  // ">50 users are affected" is no quote.
+  if (quote.length === 0 || (quote.length === 1 && !quote[0]?.includes('> '))) return lines;
+  if (leadsIn(lines[lastOwn]) || (!email.hasText && !HTML_QUOTE.test(email.html ?? ''))) return lines;
+  return withoutSignature(lines.slice(0, lastOwn + 1));
+}
+
+function joinLines(lines: readonly string[]): string {
+  return lines.slice(nextFilled(lines, 0)).join('\n').trimEnd();
+}
+
+/**
+ * The new words of a reply, without the earlier email and the signature. When in doubt it keeps the words, since
+ * a quote too many costs a moment and a lost sentence may cost a customer.
+ */
+export function extractReplyText(email: Email): string {
+  const lines = email.text.split(/\r\n?|\n/);
+  // What was forwarded is new to whoever receives it.
+  if (FORWARD_SUBJECT.test(email.subject ?? '')) return joinLines(lines);
+
+  const { passages, rest } = splitReply(lines);
+  if (rest?.kind === 'forwarded') return joinLines(lines);
+
+  const hasEarlierEmail = rest !== undefined || passages.length > 1;
+  const [top = '', ...between] = passages
+    .map(withoutSignature)
+    .map((passage) => joinLines(hasEarlierEmail ? passage : withoutFinalQuote(passage, email)));
+  const answers = between.filter(Boolean);
+
+  // With nothing outside the earlier email, or a pointer into it, the new words are somewhere inside it.
+  if (answers.length === 0 && (!top || (hasEarlierEmail && POINTS_INTO_QUOTE.test(top)))) return joinLines(lines);
+  return [top, ...answers].filter(Boolean).join('\n\n');
 }
