@@ -44,9 +44,14 @@ function createOnce(file: string, content: string): void {
   } finally {
     fs.rmSync(draft);
   }
-  const folder = fs.openSync(path.dirname(file), 'r');
-  fs.fsyncSync(folder);
-  fs.closeSync(folder);
+  syncFolder(path.dirname(file));
+}
+
+/** Makes the names in a folder survive a power cut. */
+export function syncFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, 'r');
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
 }
 
 export type PrivateDatabase = ReturnType<typeof privateDatabase>;

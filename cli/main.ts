@@ -1,0 +1,17 @@
+import fs from 'node:fs';
+import { Command } from 'commander';
+import { start } from './commands/start';
+import { web } from './commands/web';
+import { worker } from './commands/worker';
+import { inRoot } from './setup/paths.js';
+
+const manifest: { description: string; version: string } = JSON.parse(fs.readFileSync(inRoot('package.json'), 'utf8'));
+
+// All of these files load into the long-lived supervisor: a command brings in lib/services with `await import()`.
+await new Command('mailslot')
+  .description(manifest.description)
+  .version(manifest.version)
+  .addCommand(start)
+  .addCommand(web)
+  .addCommand(worker)
+  .parseAsync();

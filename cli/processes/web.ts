@@ -1,0 +1,44 @@
+// The web role: a server of our own around Next's handler, which by itself cannot tell who the client is.
+import { once } from 'node:events';
+import http from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clientAddress } from '@/cli/client-address';
+import { root } from '@/cli/setup/paths.js';
+import { stopRequest } from '@/cli/stop-request';
+import { config } from '@/lib/infra/config';
+import { exportToEnvironment } from '@/lib/infra/config/environment';
+
+/** Longer than reverse proxies keep an idle connection, so that they never reuse one as we close it. */
+const KEEP_ALIVE_MS = 125_000;
+const DRAIN_MS = 5000;
+
+const dev = process.argv.includes('--dev');
+const { url, web, trustedProxies } = config();
+process.title = 'mailslot web';
+exportToEnvironment({ NODE_ENV: dev ? 'development' : 'production', NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' });
+
+// Only now, because Next and React choose their builds by NODE_ENV as they load.
+const { default: next } = await import('next');
+const app = next({ dev, dir: root, hostname: web.bind, port: web.port });
+await app.prepare();
+const handle = app.getRequestHandler();
+
+const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const { headers, socket } = request;
+  const forwardedFor = String(headers['x-forwarded-for'] ?? '');
+  headers['x-mailslot-client-ip'] = clientAddress(socket.remoteAddress ?? '', forwardedFor, trustedProxies);
+  handle(request, response).catch((error: unknown) => {
+    console.error(error);
+    response.destroy();
+  });
+});
+await once(server.listen(web.port, web.bind), 'listening');
+
+void stopRequest().then(async () => {
+  // Connections fall idle as their answers end. An event stream never does, hence the limit.
+  setInterval(() => server.closeIdleConnections(), 50);
+  await Promise.race([once(server.close(), 'close'), sleep(DRAIN_MS)]);
+  await app.close();
+  process.exit(0);
+});
+if (process.connected) process.send?.('ready');

@@ -1,0 +1,35 @@
+// Bundles the worker and the command. It runs as its own process, so that esbuild leaves no memory behind.
+import fs from 'node:fs';
+import { build } from 'esbuild';
+import { inRoot, root } from './paths.js';
+
+/** @type {import('esbuild').BuildOptions} */
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node22',
+  sourcemap: true,
+  sourcesContent: false,
+};
+
+fs.rmSync(inRoot('dist/cli'), { recursive: true, force: true });
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ['worker/main.ts', 'worker/threads/*.ts'],
+    outbase: 'worker',
+    outdir: 'dist/worker',
+  }),
+  // Split, so that a subcommand's `import()` keeps its packages out of the others. Flat, as paths.js expects.
+  build({
+    ...shared,
+    entryPoints: ['cli/main.ts', 'cli/processes/*.ts'],
+    entryNames: '[name]',
+    splitting: true,
+    outdir: 'dist/cli',
+  }),
+]).catch(() => process.exit(1)); // esbuild has printed the errors.

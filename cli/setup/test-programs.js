@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { hasApt, installWithApt } from './apt.js';
+import { fromCondaForge } from './conda.js';
+import { addToPath, findOnPath } from './environment.js';
+import { findPostgres } from './postgres-programs.js';
+
+/**
+ * @typedef {object} Program
+ * @property {string} name Its command, which the tests find on PATH.
+ * @property {string[]} suites The suites that need it.
+ * @property {string} [conda] Its conda-forge package, which is tried first as it needs no root.
+ * @property {string} [apt] Its Debian package.
+ * @property {() => unknown} [isPresent] For what is not a command on PATH.
+ */
+
+/** @param {string} name */
+const hasPythonModule = (name) => spawnSync('/usr/bin/python3', ['-c', `import ${name}`]).status === 0;
+
+/** Every outside program that a test runs. @type {Program[]} */
+const PROGRAMS = [
+  { name: 'postgres', suites: ['vitest', 'e2e'], conda: 'postgresql>=15', apt: 'postgresql', isPresent: findPostgres },
+  { name: 'redis-server', suites: ['vitest'], apt: 'redis-server' },
+  { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
+  { name: 'dkimpy', suites: ['vitest'], apt: 'python3-dkim', isPresent: () => hasPythonModule('dkim') },
+  { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },
+  { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
+];
+
+/** Installs the programs that these suites need and this machine lacks. @param {string[]} suites */
+export async function installTestPrograms(suites) {
+  /** @type {Program[]} */
+  const missing = [];
+  for (const program of PROGRAMS.filter((program) => program.suites.some((suite) => suites.includes(suite)))) {
+    if (program.isPresent ? program.isPresent() : findOnPath(program.name)) continue;
+    const bin = program.conda && (await fromCondaForge(program.conda));
+    if (bin) addToPath(bin, 'last');
+    else missing.push(program);
+  }
+  if (missing.length === 0) return;
+
+  const packages = missing.flatMap(({ apt }) => apt ?? []);
+  if (hasApt() && packages.length === missing.length) return installWithApt(packages);
+  throw new Error(`The tests need these programs: ${missing.map(({ apt, name }) => apt ?? name).join(' ')}`);
+}

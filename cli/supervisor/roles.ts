@@ -1,0 +1,37 @@
+import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import { inRoot } from '@/cli/setup/paths.js';
+import { endOf, type Part } from './supervise';
+
+export type Role = 'web' | 'worker';
+
+/** Starts one of the programs in cli/processes/. */
+export function forkProcess(name: Role | 'prepare', args: string[], options?: ForkOptions): ChildProcess {
+  return fork(inRoot('dist/cli', `${name}.js`), args, { execArgv: [], ...options });
+}
+
+/** The first message of a child, which must send one before it ends. */
+export async function firstMessage<T>(child: ChildProcess, name: string): Promise<T> {
+  const ended = endOf(child);
+  // The channel closes only after its messages are read, whereas 'exit' can overtake them.
+  const [message] = await Promise.race([once(child, 'message'), once(child, 'disconnect')]);
+  if (message === undefined) throw new Error(`Could not start ${name} (${await ended}).`);
+  return message;
+}
+
+/** A role as a supervised part. It holds the private database's lifeline open for as long as it runs. */
+export function rolePart(role: Role, { dev, lifeline }: { dev: boolean; lifeline?: Writable }): Part {
+  return {
+    name: role,
+    stopSignal: 'SIGTERM',
+    async launch() {
+      const child = forkProcess(role, dev ? ['--dev'] : [], {
+        // Out of the terminal's reach: its signals come to the supervisor, which stops the parts in order.
+        detached: true,
+        stdio: ['ignore', 'inherit', 'inherit', 'ipc', lifeline?.writable ? lifeline : 'ignore'],
+      });
+      return { child, ready: firstMessage(child, role) };
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { claimCluster } from '@/cli/postgres/cluster';
+import { createIfMissing } from '@/cli/postgres/create';
+import { serverPart } from '@/cli/postgres/server';
+import { startWatchdog } from '@/cli/postgres/watchdog';
+import { buildWeb } from '@/cli/setup/build.js';
+import { say } from '@/cli/setup/run.js';
+import { stopRequest } from '@/cli/stop-request';
+import { config } from '@/lib/infra/config';
+import { printBanner } from './banner';
+import { checkPort } from './check-port';
+import { prepareDatabase } from './prepare-database';
+import { reloadOnChange } from './reload';
+import { rolePart } from './roles';
+import { Supervised } from './supervise';
+import { waitForHealth } from './wait-for-health';
+
+/** Brings up every part, keeps them running until told to stop, and then stops them, the database last. */
+export async function runEverything({ dev }: { dev: boolean }): Promise<never> {
+  // The quick checks come before the slow steps.
+  const cluster = config().privateDatabase ? await claimCluster(config().dataDir) : undefined;
+  await checkPort('web');
+  await checkPort('worker');
+  if (!dev) await buildWeb();
+  if (cluster) await createIfMissing(cluster);
+
+  const stopped = stopRequest().then(() => say('Stopping...'));
+  const watchdog = cluster && startWatchdog();
+  const database = cluster && watchdog && new Supervised(serverPart(cluster, watchdog));
+  const roles: Supervised[] = [];
+  let stopping = false;
+
+  async function bringUp() {
+    await database?.started;
+    const setupLink = await prepareDatabase({ setupLink: true });
+    if (stopping) return;
+    const options = { dev, lifeline: watchdog?.lifeline };
+    const worker = new Supervised(rolePart('worker', options));
+    roles.push(worker, new Supervised(rolePart('web', options)));
+    await Promise.all(roles.map((role) => role.started));
+    await waitForHealth();
+    if (stopping) return;
+    printBanner(['web', 'worker'], setupLink);
+    if (dev) reloadOnChange(worker);
+  }
+
+  try {
+    await Promise.race([stopped, bringUp()]);
+    await stopped;
+  } finally {
+    stopping = true;
+    // The database stays supervised meanwhile: if the signal reached it too, it comes back for the work in hand.
+    await Promise.all(roles.map((role) => role.stop()));
+    await database?.stop();
+  }
+  say('Stopped.');
+  process.exit(0);
+}

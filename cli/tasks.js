@@ -1,0 +1,52 @@
+// The npm scripts of a checkout. Each sets up what it needs, so that any of them can be the first command run.
+import fs from 'node:fs';
+import { buildPrograms, buildWeb } from './setup/build.js';
+import { withFitNode } from './setup/fit-node.js';
+import { installPackages } from './setup/packages.js';
+import { inRoot } from './setup/paths.js';
+import { runTool, step } from './setup/run.js';
+import { installTestPrograms } from './setup/test-programs.js';
+
+async function build() {
+  await buildPrograms();
+  await buildWeb();
+}
+
+async function lint() {
+  await buildPrograms();
+  await step('Linting', () => runTool('eslint', ['--max-warnings=0']));
+  await step('Checking the formatting', () => runTool('prettier', ['--check', '--log-level=warn', '.']));
+  await step('Checking types', () => runTool('tsc', []));
+}
+
+async function format() {
+  await installPackages();
+  await runTool('prettier', ['--write', '--log-level=warn', '.']);
+}
+
+/** With arguments, which go to Vitest, only Vitest runs. @param {string[]} args */
+async function test(args) {
+  const everything = args.length === 0;
+  await installTestPrograms(everything ? ['vitest', 'e2e'] : ['vitest']);
+  await build();
+  if (everything) await lint();
+  await runTool('vitest', ['run', ...args]);
+  if (everything && fs.existsSync(inRoot('playwright.config.ts'))) await runTool('playwright', ['test']);
+}
+
+/** @param {string[]} args */
+async function e2e(args) {
+  await installTestPrograms(['e2e']);
+  await build();
+  await runTool('playwright', ['test', ...args]);
+}
+
+/** @type {Record<string, (args: string[]) => Promise<void>>} */
+const tasks = { build, lint, format, test, e2e };
+
+await withFitNode(async () => {
+  const [name = '', ...args] = process.argv.slice(2);
+  const task = tasks[name];
+  if (!task) throw new Error(`Name one of these tasks: ${Object.keys(tasks).join(', ')}.`);
+  await task(args);
+});
