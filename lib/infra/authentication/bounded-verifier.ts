@@ -5,6 +5,10 @@ import { forMailauth } from './mailauth';
 /** Each signature may cost a look-up and a pass over the body. RFC 6376 section 6.1 allows a limit. */
 const MAX_SIGNATURES = 8;
 const MAX_HEADER_BYTES = 1024 * 1024;
+// mailauth searches all header fields for each name that a signature lists, so both counts are limited.
+const MAX_FIELDS = 2_000;
+const MAX_SIGNATURE_BYTES = 8 * 1024;
+const TOO_LARGE = 'The header is too large to verify.';
 
 /** mailauth's DKIM verifier, with a limit on the work that one message can ask for. */
 export class BoundedVerifier extends DkimVerifier {
@@ -18,11 +22,15 @@ export class BoundedVerifier extends DkimVerifier {
   }
 
   protected override processChunk(chunk: Buffer): Promise<void> {
-    if (this.headerBytes > MAX_HEADER_BYTES) throw new Error('The header is too large to verify.');
+    if (this.headerBytes > MAX_HEADER_BYTES) throw new Error(TOO_LARGE);
     return super.processChunk(chunk);
   }
 
   protected override async messageHeaders(headers: MessageHeaders): Promise<void> {
+    const isOversized = ({ key, line }: MessageHeaders['parsed'][number]) =>
+      (key === 'dkim-signature' || key === 'arc-message-signature') && line.length > MAX_SIGNATURE_BYTES;
+    if (headers.parsed.length > MAX_FIELDS || headers.parsed.some(isOversized)) throw new Error(TOO_LARGE);
+
     const count = headers.parsed.filter(({ key }) => key === 'dkim-signature').length;
     this.sawSignature = count > 0;
     // Forwarders sign on top, so the lowest signatures, which are kept, are the author's.

@@ -10,7 +10,7 @@ const FROM = field(
   '差出人|送信者|发件人|寄件者|寄件人|보낸 ?사람',
 );
 const DATE = field(
-  'sent|date|gesendet|datum|envoyé(?: le)?|enviad[oa](?: el| em)?|fecha|data|verzonden|sendt|dato|skickat|inviato',
+  'sent|date|gesendet|datum|envoyé(?: le)?|message du|enviad[oa](?: el| em)?|fecha|data|verzonden|sendt|dato|skickat|inviato',
   'wysłano|odesláno|elküldve|lähetetty|gönderildi|tarih|отправлено|дата|надіслано',
   '送信日時|日時|日付|发送时间|发送日期|日期|时间|寄件日期|傳送時間|보낸 ?날짜|날짜',
 );
