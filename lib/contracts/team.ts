@@ -1,1 +1,160 @@
-export const team = {};
+import { z } from 'zod';
+import { byId, exactText, id, pageOf, paging, period, requiredText, time, typedText, word } from './fields';
+import { operation } from './operation';
+import { role } from './roles';
+
+export const MIN_PASSWORD_LENGTH = 12;
+
+/** Names are printed in terminals and logs, where a control character could forge a line. */
+const name = requiredText(100).refine((text) => !/[\p{Cc}\p{Bidi_Control}]/u.test(text), 'Use one line of plain text.');
+
+const NOT_AN_ADDRESS = 'Enter an email address, such as ada@example.com.';
+export const emailAddress = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .normalize()
+  .max(254, NOT_AN_ADDRESS)
+  .regex(/^[^\s\p{C}@<>,;:"]+@[^\s\p{C}@<>,;:".]+(\.[^\s\p{C}@<>,;:".]+)*$/u, NOT_AN_ADDRESS);
+
+export const givenPassword = exactText(256).min(1, 'Enter your password.');
+const newPassword = exactText(256)
+  .min(MIN_PASSWORD_LENGTH, `Use at least ${MIN_PASSWORD_LENGTH} characters.`)
+  .refine((text) => text.length < MIN_PASSWORD_LENGTH || new Set(text).size > 4, 'Use more different characters.');
+
+const token = requiredText(200).describe("The link's `token`.");
+
+export const user = z.object({
+  id: z.string(),
+  email: z.string(),
+  name: z.string(),
+  role,
+  hasPassword: z.boolean(),
+  linkExpiresAt: time.nullable().describe('Of an invitation or reset link that has not been used.'),
+  lastSignInAt: time.nullable(),
+  createdAt: time,
+});
+export type User = z.infer<typeof user>;
+
+/** The person who is looking at the dashboard. */
+export type Viewer = Pick<User, 'id' | 'name' | 'email' | 'role'>;
+
+const link = z.string().describe('Where the user chooses a password. It works once, and is shown this once.');
+
+export const newUser = z.strictObject({
+  email: emailAddress,
+  name: name.optional().describe('By default, the address up to its "@".'),
+  role: word(role).default('viewer'),
+  ssoOnly: z.boolean().default(false).describe('Makes no link: the user signs in by single sign-on.'),
+});
+export type NewUser = z.infer<typeof newUser>;
+
+const userChanges = z.strictObject({ id, name: name.optional(), role: word(role).optional() });
+export type UserChanges = z.infer<typeof userChanges>;
+
+export const apiKey = z.object({
+  id: z.string(),
+  name: z.string(),
+  role,
+  hint: z.string().describe("The key's last four characters."),
+  createdBy: z.string(),
+  createdAt: time,
+  lastUsedAt: time.nullable().describe('To the minute.'),
+});
+export type ApiKey = z.infer<typeof apiKey>;
+
+export const newApiKey = z.strictObject({ name, role: word(role).default('viewer') });
+export type NewApiKey = z.infer<typeof newApiKey>;
+
+const apiKeyChanges = z.strictObject({ id, name });
+export type ApiKeyChanges = z.infer<typeof apiKeyChanges>;
+
+export const auditEntry = z.object({
+  id: z.string(),
+  at: time,
+  actor: z.string(),
+  action: z.string().describe('Such as `webhook.updated`.'),
+  targetId: z.string().nullable(),
+  summary: z.string(),
+});
+export type AuditEntry = z.infer<typeof auditEntry>;
+
+const auditQuery = z.strictObject({
+  q: typedText(200).optional().describe('Words of the actor, action or summary; or the id of what was changed.'),
+  ...period,
+  ...paging,
+});
+export type AuditQuery = z.infer<typeof auditQuery>;
+
+export const firstAdmin = z.strictObject({ token, name, email: emailAddress, password: newPassword });
+export type FirstAdmin = z.infer<typeof firstAdmin>;
+
+export const acceptance = z.strictObject({ token, name: name.optional(), password: newPassword });
+export type Acceptance = z.infer<typeof acceptance>;
+
+export const profile = z.strictObject({ name });
+
+export const passwordChange = z.strictObject({ currentPassword: givenPassword, newPassword });
+export type PasswordChange = z.infer<typeof passwordChange>;
+
+const LAST_ADMIN = 'The last admin can be neither demoted nor removed: 409.';
+const LOGIN_ONLY = 'For a signed-in user. An API key has no account: 403.';
+
+const users = {
+  list: operation('admin', 'GET', '/users', 'List users').input(z.strictObject(paging)).output(pageOf(user)),
+  create: operation('admin', 'POST', '/users', 'Invite a user', { successStatus: 201 })
+    .input(newUser)
+    .output(user.extend({ link: link.nullable() })),
+  get: operation('admin', 'GET', '/users/{id}', 'Get a user').input(byId).output(user),
+  update: operation('admin', 'PATCH', '/users/{id}', 'Change a user', { description: LAST_ADMIN })
+    .input(userChanges)
+    .output(user),
+  delete: operation('admin', 'DELETE', '/users/{id}', 'Remove a user', { successStatus: 204, description: LAST_ADMIN })
+    .input(byId)
+    .output(z.void()),
+  resetPassword: operation('admin', 'POST', '/users/{id}/reset-password', "Reset a user's password", {
+    description: 'Their password, logins and earlier link stop working at once. It also renews an invitation.',
+  })
+    .input(byId)
+    .output(user.extend({ link })),
+};
+
+const apiKeys = {
+  list: operation('admin', 'GET', '/api-keys', 'List API keys').input(z.strictObject(paging)).output(pageOf(apiKey)),
+  create: operation('admin', 'POST', '/api-keys', 'Create an API key', { successStatus: 201 })
+    .input(newApiKey)
+    .output(apiKey.extend({ key: z.string().describe('Shown this once.') })),
+  get: operation('admin', 'GET', '/api-keys/{id}', 'Get an API key').input(byId).output(apiKey),
+  update: operation('admin', 'PATCH', '/api-keys/{id}', 'Rename an API key').input(apiKeyChanges).output(apiKey),
+  delete: operation('admin', 'DELETE', '/api-keys/{id}', 'Revoke an API key', { successStatus: 204 })
+    .input(byId)
+    .output(z.void()),
+};
+
+const account = {
+  get: operation('viewer', 'GET', '/account', 'Get your account', { description: LOGIN_ONLY }).output(user),
+  update: operation('viewer', 'PATCH', '/account', 'Change your name', { description: LOGIN_ONLY })
+    .input(profile)
+    .output(user),
+  changePassword: operation('viewer', 'POST', '/account/password', 'Change your password', {
+    successStatus: 204,
+    description: `${LOGIN_ONLY} It ends all of the user's logins.`,
+  })
+    .input(passwordChange)
+    .output(z.void()),
+};
+
+export const team = {
+  users,
+  apiKeys,
+  audit: {
+    list: operation('admin', 'GET', '/audit', 'List the audit log').input(auditQuery).output(pageOf(auditEntry)),
+  },
+  account,
+  setup: operation('public', 'POST', '/setup', 'Create the first admin', { successStatus: 201 })
+    .input(firstAdmin)
+    .output(user),
+  acceptInvitation: operation('public', 'POST', '/invitations/accept', 'Use an invitation or reset link')
+    .input(acceptance)
+    .output(user),
+};

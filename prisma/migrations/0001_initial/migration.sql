@@ -218,14 +218,14 @@ CREATE TABLE user_account (
   name text NOT NULL,
   role text NOT NULL,
   password_hash text,
-  session_version integer NOT NULL DEFAULT 0,
+  login_ids text[] NOT NULL DEFAULT '{}',
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   last_sign_in_at timestamptz(3)
 );
 
 CREATE TABLE sign_in_link (
   token_hash text PRIMARY KEY,
-  user_id text COLLATE "C",
+  user_id text COLLATE "C" UNIQUE REFERENCES user_account ON DELETE CASCADE,
   expires_at timestamptz(3) NOT NULL
 );
 
@@ -235,6 +235,7 @@ CREATE TABLE api_key (
   role text NOT NULL,
   key_hash text NOT NULL UNIQUE,
   hint text NOT NULL,
+  created_by text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
   last_used_at timestamptz(3)
 );

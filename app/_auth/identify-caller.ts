@@ -1,0 +1,26 @@
+import { ApiError } from '@/lib/contracts/errors';
+import type { Actor } from '@/lib/contracts/roles';
+import { identifyKey } from '@/lib/services/team/identify-key';
+import { nameOnRecord } from '@/lib/services/team/user-rows';
+import { viewerFromCookie } from './login-cookie';
+
+/** Another origin cannot add a header without our consent (CORS). "same-site" is another origin too. */
+function refuseCrossSite({ method, headers }: Request): void {
+  if (method === 'GET' || method === 'HEAD') return;
+  const site = headers.get('sec-fetch-site') ?? 'same-origin';
+  if (headers.get('x-mailslot-csrf') === '1' && site === 'same-origin') return;
+  throw new ApiError(
+    'forbidden',
+    'A change made with the login cookie must come from the dashboard, with "X-Mailslot-CSRF: 1". Scripts use an API key.',
+  );
+}
+
+/** Who is calling, by API key or else by login cookie. Other schemes, such as a proxy's Basic, are not meant for us. */
+export async function identifyCaller(request: Request): Promise<Actor | undefined> {
+  const [scheme, ...key] = request.headers.get('authorization')?.split(/\s+/) ?? [];
+  if (scheme?.toLowerCase() === 'bearer') return identifyKey(key.join(' '));
+  const viewer = await viewerFromCookie(request.headers);
+  if (!viewer) return undefined;
+  refuseCrossSite(request);
+  return { kind: 'user', id: viewer.id, name: nameOnRecord(viewer), role: viewer.role };
+}

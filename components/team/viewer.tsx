@@ -1,0 +1,31 @@
+'use client';
+
+import { signOut } from 'next-auth/react';
+import { createContext, use, type ReactNode } from 'react';
+import { hasRole, type Role } from '@/lib/contracts/roles';
+import type { Viewer } from '@/lib/contracts/team';
+
+const ViewerContext = createContext<Viewer | undefined>(undefined);
+
+export function ViewerProvider({ viewer, children }: { viewer: Viewer; children: ReactNode }) {
+  return <ViewerContext value={viewer}>{children}</ViewerContext>;
+}
+
+export function useViewer(): Viewer {
+  const viewer = use(ViewerContext);
+  if (!viewer) throw new Error('useViewer needs a ViewerProvider above it.');
+  return viewer;
+}
+
+/** Whether to offer what needs this role. The server decides for itself. */
+export function useCan(role: Role): boolean {
+  return hasRole(useViewer().role, role);
+}
+
+async function leave(): Promise<void> {
+  await signOut({ redirect: false });
+  // A full load, so that no mail stays in this tab's memory.
+  window.location.assign('/sign-in');
+}
+
+export const useSignOut = () => leave;

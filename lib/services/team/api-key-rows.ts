@@ -1,0 +1,24 @@
+import { notFound } from '@/lib/contracts/errors';
+import { role } from '@/lib/contracts/roles';
+import type { ApiKey } from '@/lib/contracts/team';
+import type { Prisma, Transaction } from '@/lib/infra/db';
+
+type ApiKeyRow = Prisma.ApiKeyModel;
+
+export const toApiKey = (row: ApiKeyRow): ApiKey => ({
+  id: row.id,
+  name: row.name,
+  role: role.parse(row.role),
+  hint: row.hint,
+  createdBy: row.createdBy,
+  createdAt: row.createdAt.toISOString(),
+  lastUsedAt: row.lastUsedAt?.toISOString() ?? null,
+});
+
+export const keyOnRecord = ({ name }: Pick<ApiKey, 'name'>) => `API key “${name}”`;
+
+export async function findApiKey(tx: Transaction, id: string): Promise<ApiKeyRow> {
+  const row = await tx.apiKey.findUnique({ where: { id } });
+  if (!row) throw notFound('API key');
+  return row;
+}

@@ -1,0 +1,48 @@
+import { RateLimiterPostgres } from 'rate-limiter-flexible';
+import { ApiError } from '@/lib/contracts/errors';
+import { createPool } from '@/lib/infra/pool';
+import { singleton } from '@/lib/infra/singleton';
+import { keyedDigest } from './tokens';
+
+const WINDOW_SECONDS = 15 * 60;
+
+/** Wrong passwords allowed in one window. One address cannot use up an account's share, so it locks nobody else out. */
+const LIMITS = { address: 30, accountAtAddress: 5, account: 25, knownBrowser: 5, change: 5 };
+
+/** Keys are cut to 20 bits, which bounds the table whatever strangers send. They cannot aim at a collision. */
+const KEY_DIGITS = 5;
+
+export type Budget = [kind: keyof typeof LIMITS, ...subject: string[]];
+
+const counters = singleton('throttle', () => {
+  const pool = createPool(2);
+  pool.options.allowExitOnIdle = true;
+  return new RateLimiterPostgres({
+    storeClient: pool,
+    storeType: 'pool',
+    tableName: 'rate_limit',
+    tableCreated: true,
+    keyPrefix: 'password',
+    points: Math.max(...Object.values(LIMITS)),
+    duration: WINDOW_SECONDS,
+  });
+});
+
+const keyOf = ([kind, ...subject]: Budget) => `${kind}:${keyedDigest(kind, ...subject).slice(0, KEY_DIGITS)}`;
+
+/**
+ * Runs a password check if each budget, in order, has a try left; else throws `too_many_requests`.
+ * The try is counted first, so that guesses sent at the same time gain nothing, and is given back on success.
+ */
+export async function throttled(budgets: Budget[], check: () => Promise<boolean>): Promise<boolean> {
+  for (const budget of budgets) {
+    const { consumedPoints, msBeforeNext } = await counters().penalty(keyOf(budget));
+    if (consumedPoints <= LIMITS[budget[0]]) continue;
+    const minutes = Math.max(Math.ceil(msBeforeNext / 60_000), 1);
+    const wait = minutes === 1 ? 'a minute' : `${minutes} minutes`;
+    throw new ApiError('too_many_requests', `Too many wrong passwords. Try again in ${wait}.`);
+  }
+  if (!(await check())) return false;
+  await Promise.all(budgets.map((budget) => counters().reward(keyOf(budget))));
+  return true;
+}
