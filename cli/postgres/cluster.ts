@@ -46,7 +46,9 @@ export async function claimCluster(dataDir: string): Promise<Cluster> {
 function makePrivateFolder(folder: string, account?: Account): void {
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (![process.getuid?.(), account?.uid].includes(fs.lstatSync(folder).uid)) throw new Error('another user owns it');
+    const stats = fs.lstatSync(folder);
+    const trusted = stats.uid === process.getuid?.() || (stats.uid === account?.uid && stats.isDirectory());
+    if (!trusted) throw new Error('another user owns it');
     if (account) fs.chownSync(folder, account.uid, account.gid);
     fs.chmodSync(folder, 0o700);
   } catch (cause) {

@@ -20,7 +20,7 @@ function parsed<T>(expected: string, parse: (text: string) => T | undefined, { q
 function listOf<T>(item: z.ZodType<T, string>) {
   return z
     .string()
-    .transform((text) => text.replace(/\s*\/\s*/g, '/').match(/[^\s,;]+/g) ?? [])
+    .transform((text): string[] => text.replace(/\s*\/\s*/g, '/').match(/[^\s,;]+/g) ?? [])
     .pipe(z.array(item));
 }
 

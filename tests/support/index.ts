@@ -1,0 +1,10 @@
+export { startDatabase, type TestDatabase } from './database';
+export { startDns, type Dns, type DnsRecords } from './dns';
+export { freePort } from './free-port';
+export { startMailslot, type Mailslot } from './mailslot';
+export { message, type MessageParts } from './message';
+export { isAlive, launch, type Launched } from './processes';
+export { hang, startReceiver, streamForever, type Answer, type Received, type Receiver } from './receiver';
+export { startRedis, type Redis } from './redis';
+export { openSmtp, toData, type Smtp, type SmtpReply } from './smtp';
+export { sleep, until } from './until';
