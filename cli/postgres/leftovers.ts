@@ -28,7 +28,7 @@ function postgresProcesses(): { pid: number; title: string }[] {
   });
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+export function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
@@ -46,7 +46,11 @@ export async function clearLeftovers(cluster: Cluster): Promise<void> {
   for (let found = leftovers(); found.length > 0; found = leftovers()) {
     const waited = performance.now() - began;
     if (waited > 2 * PATIENCE_MS) throw new Error(`An old PostgreSQL process (pid ${found[0]?.pid}) will not end.`);
-    for (const { pid } of found) signal(pid, waited > PATIENCE_MS ? 'SIGKILL' : 'SIGQUIT');
+    for (const { pid } of found) {
+      signal(pid, waited > PATIENCE_MS ? 'SIGKILL' : 'SIGQUIT');
+      // A suspended process handles no signal until it is woken.
+      signal(pid, 'SIGCONT');
+    }
     await sleep(25);
   }
 

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import { signal } from '@/cli/postgres/leftovers';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
 import { launchMailslot, type Settings } from './command';
 import { runSql } from './database';
 import { startDns, type DnsRecords } from './dns';
 import { freePort } from './free-port';
 import { message as buildMessage } from './message';
-import { isAlive, removeFolder, temporaryFolder, type Launched } from './processes';
+import { removeFolder, temporaryFolder, type Launched } from './processes';
 import { openSmtp } from './smtp';
 
 export type Mailslot = Awaited<ReturnType<typeof startMailslot>>;
@@ -122,7 +123,7 @@ export async function startMailslot({ env = {}, records }: { env?: Settings; rec
     /** Stops it and removes its data. The worker is not waited for, as a hanging receiver would hold it up. */
     async stop() {
       const stopped = current().stop();
-      const impatience = setTimeout(() => isAlive(pidOf('worker')) && process.kill(pidOf('worker'), 'SIGKILL'), 1000);
+      const impatience = setTimeout(() => signal(pidOf('worker'), 'SIGKILL'), 1000);
       await stopped;
       clearTimeout(impatience);
       await dns.stop();
