@@ -1,5 +1,6 @@
 import { RateLimiterPostgres } from 'rate-limiter-flexible';
 import { ApiError } from '@/lib/contracts/errors';
+import { throttledMessage } from '@/lib/contracts/sign-in';
 import { createPool } from '@/lib/infra/pool';
 import { singleton } from '@/lib/infra/singleton';
 import { keyedDigest } from './tokens';
@@ -13,6 +14,12 @@ const LIMITS = { address: 30, accountAtAddress: 5, account: 25, knownBrowser: 5,
 const KEY_DIGITS = 5;
 
 export type Budget = [kind: keyof typeof LIMITS, ...subject: string[]];
+
+export class Throttled extends ApiError {
+  constructor(readonly minutes: number) {
+    super('too_many_requests', throttledMessage(minutes));
+  }
+}
 
 const counters = singleton('throttle', () => {
   const pool = createPool(2);
@@ -31,16 +38,14 @@ const counters = singleton('throttle', () => {
 const keyOf = ([kind, ...subject]: Budget) => `${kind}:${keyedDigest(kind, ...subject).slice(0, KEY_DIGITS)}`;
 
 /**
- * Runs a password check if each budget, in order, has a try left; else throws `too_many_requests`.
+ * Runs a password check if each budget, in order, has a try left; else throws `Throttled`.
  * The try is counted first, so that guesses sent at the same time gain nothing, and is given back on success.
  */
 export async function throttled(budgets: Budget[], check: () => Promise<boolean>): Promise<boolean> {
   for (const budget of budgets) {
     const { consumedPoints, msBeforeNext } = await counters().penalty(keyOf(budget));
     if (consumedPoints <= LIMITS[budget[0]]) continue;
-    const minutes = Math.max(Math.ceil(msBeforeNext / 60_000), 1);
-    const wait = minutes === 1 ? 'a minute' : `${minutes} minutes`;
-    throw new ApiError('too_many_requests', `Too many wrong passwords. Try again in ${wait}.`);
+    throw new Throttled(Math.max(Math.ceil(msBeforeNext / 60_000), 1));
   }
   if (!(await check())) return false;
   await Promise.all(budgets.map((budget) => counters().reward(keyOf(budget))));

@@ -1,0 +1,40 @@
+import ipaddr from 'ipaddr.js';
+import { db } from '@/lib/infra/db';
+import { isBrowserMarkFor } from './known-browser';
+import { startLogin, type Login } from './logins';
+import { verifyPassword } from './passwords';
+import { throttled, type Budget } from './throttle';
+
+interface SignInAttempt {
+  email: string;
+  password: string;
+  clientIp: string;
+  browserMark?: string;
+}
+
+/** One IPv6 subscriber has at least a /64 (RFC 6177). */
+function subscriberOf(clientIp: string): string {
+  if (!ipaddr.isValid(clientIp)) return clientIp;
+  const ip = ipaddr.process(clientIp);
+  return ip instanceof ipaddr.IPv6 ? ip.parts.slice(0, 4).join(':') : ip.toString();
+}
+
+function budgetsFor({ email, clientIp, browserMark }: SignInAttempt, passwordHash: string): Budget[] {
+  // Guesses at the old password do not count against a new one, so a reset also ends a lock-out.
+  const account = [email, passwordHash];
+  if (browserMark && isBrowserMarkFor(email, browserMark)) return [['knownBrowser', ...account]];
+  const address = subscriberOf(clientIp);
+  return [
+    ['address', address],
+    ['accountAtAddress', address, ...account],
+    ['account', ...account],
+  ];
+}
+
+/** An address without an account gets the same answer as a wrong password, after the same work. */
+export async function signInWithPassword(attempt: SignInAttempt): Promise<Login | undefined> {
+  const user = await db().user.findUnique({ where: { email: attempt.email } });
+  const budgets = budgetsFor(attempt, user?.passwordHash ?? '');
+  const isRight = await throttled(budgets, () => verifyPassword(attempt.password, user?.passwordHash));
+  return user && isRight ? startLogin(user) : undefined;
+}

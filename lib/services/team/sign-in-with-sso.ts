@@ -1,0 +1,22 @@
+import type { SignInProblem } from '@/lib/contracts/sign-in';
+import { emailAddress } from '@/lib/contracts/team';
+import { db } from '@/lib/infra/db';
+import { startLogin, type Login } from './logins';
+
+/** OpenID Connect Core 1.0, section 5.1. */
+export interface IdentityClaims {
+  email?: unknown;
+  email_verified?: unknown;
+}
+
+/** The provider says who someone is; whether they may come in is for an admin to have said. */
+export async function signInWithSso(claims: IdentityClaims): Promise<Login | SignInProblem> {
+  const email = emailAddress.safeParse(claims.email).data;
+  // Amazon Cognito sends the flag as a string.
+  if (!email || ![true, 'true'].some((yes) => claims.email_verified === yes)) return 'EmailNotVerified';
+  const user = await db().user.findUnique({ where: { email } });
+  if (!user) return 'NotOnTeam';
+  // An invitation left unused would still let whoever finds it set a password.
+  if (!user.lastSignInAt) await db().signInLink.deleteMany({ where: { userId: user.id } });
+  return (await startLogin(user)) ?? 'NotOnTeam';
+}
