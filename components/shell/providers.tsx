@@ -1,0 +1,32 @@
+'use client';
+
+import { QueryClientProvider } from '@tanstack/react-query';
+import { ThemeProvider } from 'next-themes';
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
+import { Tooltip } from 'radix-ui';
+import { useState, type CSSProperties, type ReactNode } from 'react';
+import { toast, Toaster } from 'sonner';
+import { createQueryClient } from '@/lib/client/query-client';
+
+const toastColours = {
+  '--normal-bg': 'var(--color-surface)',
+  '--normal-text': 'var(--color-ink)',
+  '--normal-border': 'var(--color-line-strong)',
+  fontFamily: 'inherit',
+  // An open dialog turns the pointer off for the rest of the page.
+  pointerEvents: 'auto',
+} as CSSProperties;
+
+export function Providers({ children }: { children: ReactNode }) {
+  const [queryClient] = useState(() => createQueryClient(toast.error));
+  return (
+    <ThemeProvider attribute="class" disableTransitionOnChange>
+      <NuqsAdapter>
+        <QueryClientProvider client={queryClient}>
+          <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
+          <Toaster style={toastColours} toastOptions={{ classNames: { description: 'text-muted!' } }} />
+        </QueryClientProvider>
+      </NuqsAdapter>
+    </ThemeProvider>
+  );
+}

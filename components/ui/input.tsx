@@ -1,0 +1,28 @@
+'use client';
+
+import { ChevronDown } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { cn } from './cn';
+import { useFieldProps } from './field';
+
+// Phones zoom in on a control whose text is under 16px.
+const control =
+  'h-8.5 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal shadow-xs placeholder:text-muted focus-visible:-outline-offset-1 disabled:bg-subtle disabled:text-muted aria-invalid:border-danger max-sm:text-base';
+
+export function Input({ className, ...props }: ComponentProps<'input'>) {
+  return <input {...useFieldProps()} {...props} className={cn(control, className)} />;
+}
+
+export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
+  return <textarea rows={3} {...useFieldProps()} {...props} className={cn(control, 'h-auto py-1.5', className)} />;
+}
+
+/** The browser's own, with `<option>` children: it works with `register`, and phones show their picker. */
+export function Select({ className, ...props }: ComponentProps<'select'>) {
+  return (
+    <span className={cn('relative block min-w-0', className)}>
+      <select {...useFieldProps()} {...props} className={cn(control, 'appearance-none truncate pr-8')} />
+      <ChevronDown className="pointer-events-none absolute top-1/2 right-2.5 -translate-y-1/2 text-muted" />
+    </span>
+  );
+}
