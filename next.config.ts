@@ -1,5 +1,29 @@
 import type { NextConfig } from 'next';
 
+// Next starts a page with inline scripts, and React's development build uses eval.
+const scripts = `'self' 'unsafe-inline'${process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''}`;
+
+const contentSecurityPolicy = [
+  "default-src 'self'",
+  `script-src ${scripts}`,
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+];
+
+const dashboardHeaders = {
+  'Content-Security-Policy': contentSecurityPolicy.join('; '),
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Permissions-Policy': 'camera=(), microphone=(), geolocation=()',
+  // Addresses here hold search words and one-time tokens.
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Frame-Options': 'DENY',
+};
+
 const nextConfig: NextConfig = {
   poweredByHeader: false,
   agentRules: false,
@@ -10,6 +34,13 @@ const nextConfig: NextConfig = {
   turbopack: { root: import.meta.dirname },
   // Loaded by Node once, not bundled into each route: they read files of their own, or are large.
   serverExternalPackages: ['@prisma/adapter-pg', 'bullmq', 'ioredis', 'mailauth', 'mailparser', 'piscina', 'undici'],
+  // The API and the signed links set headers of their own: an email's HTML, for one, is meant to be framed.
+  headers: async () => [
+    {
+      source: '/((?!v1/|links/).*)',
+      headers: Object.entries(dashboardHeaders).map(([key, value]) => ({ key, value })),
+    },
+  ],
   experimental: {
     // A page takes memory only once somebody opens it.
     preloadEntriesOnStart: false,

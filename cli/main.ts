@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { Command } from 'commander';
+import { keys } from './commands/keys';
 import { start } from './commands/start';
+import { users } from './commands/users';
 import { web } from './commands/web';
 import { worker } from './commands/worker';
 import { inRoot } from './setup/paths.js';
@@ -14,4 +16,6 @@ await new Command('mailslot')
   .addCommand(start)
   .addCommand(web)
   .addCommand(worker)
+  .addCommand(users)
+  .addCommand(keys)
   .parseAsync();
