@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { attempt, attemptSummary } from './attempts';
-import { byId, flag, id, listOf, pageOf, paging, period, time, word } from './fields';
+import { byId, flag, id, listOf, moment, pageOf, paging, period, time, word } from './fields';
 import { operation } from './operation';
 
 export const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
@@ -46,6 +46,7 @@ export const deliveryFilter = z.strictObject({
   webhookId: id.optional(),
   emailId: id.optional(),
   ...period,
+  finishedSince: moment.optional().describe('Delivered, or failed for good, from this time on.'),
 });
 export type DeliveryFilter = z.infer<typeof deliveryFilter>;
 

@@ -23,3 +23,6 @@ export function toPage<Item extends { id: string }>(items: Item[], { limit }: Pa
   const data = items.slice(0, limit);
   return { data, nextCursor: items.length > limit ? (data.at(-1)?.id ?? null) : null };
 }
+
+/** Prisma passes "%" and "_" on to LIKE, where they would be wildcards. */
+export const containing = (text: string) => ({ contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const });

@@ -3,6 +3,7 @@ CREATE TABLE installation (
   secret_check text NOT NULL,
   store_id text NOT NULL,
   routing_version integer NOT NULL DEFAULT 0,
+  deletion_count integer NOT NULL DEFAULT 0,
   alert_url text
 );
 

@@ -1,0 +1,83 @@
+// The default format's body. This file imports nothing, so that receivers can use its types alone.
+
+export interface PayloadMailbox {
+  address: string;
+  name?: string;
+}
+
+export interface PayloadCheck {
+  /** RFC 8601 section 2.7. */
+  result: 'pass' | 'fail' | 'softfail' | 'neutral' | 'none' | 'policy' | 'temperror' | 'permerror';
+}
+
+export interface PayloadAttachment {
+  id: string;
+  file_name?: string;
+  content_type: string;
+  size_bytes: number;
+  is_inline: boolean;
+  content_id?: string;
+  /** Works without a login for 15 minutes from this attempt. */
+  download_url: string;
+}
+
+export interface PayloadEmail {
+  id: string;
+  received_at: string;
+  size_bytes: number;
+  /** `from` is absent for a bounce. `to` has only the recipients that led to this webhook. */
+  envelope: { from?: string; to: string[] };
+  headers: {
+    from?: PayloadMailbox;
+    to: PayloadMailbox[];
+    cc: PayloadMailbox[];
+    subject?: string;
+    message_id?: string;
+    in_reply_to?: string;
+    reply_to?: string;
+    date?: string;
+  };
+  body: {
+    text_preview?: string;
+    has_text: boolean;
+    has_html: boolean;
+    /** These three come with `includeBody`, unless together they pass 1 MB; then `too_large` is true. */
+    text?: string;
+    html?: string;
+    reply_text?: string;
+    too_large?: boolean;
+  };
+  attachments: PayloadAttachment[];
+  authentication: { spf: PayloadCheck; dkim: PayloadCheck; dmarc: PayloadCheck; arc: PayloadCheck };
+  spam: { score: number; is_spam: boolean; reason?: string };
+  /** Absent for an imported message. */
+  source?: { ip: string; hostname?: string };
+  thread_id: string;
+  kind: 'person' | 'auto_reply' | 'bounce' | 'list' | 'automated';
+  content_url: string;
+  raw_url: string;
+}
+
+export interface WebhookPayload {
+  event: 'inbound.received';
+  /** The same for every attempt; new for a replay. */
+  event_id: string;
+  timestamp: string;
+  occurred_at: string;
+  schema_version: 1;
+  data: {
+    /** The same for every attempt and every replay. */
+    idempotency_key: string;
+    replay_of?: string;
+    email: PayloadEmail;
+    matched_route?: { id: string; name: string };
+  };
+}
+
+/** What `content_url` answers. */
+export interface PayloadContent {
+  text?: string;
+  html?: string;
+  reply_text?: string;
+  headers: { name: string; value: string }[];
+}

@@ -1,0 +1,63 @@
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+export interface BatchOptions<Item, Result> {
+  /** Gives one result for each item, in order. */
+  run(items: Item[]): Promise<Result[]>;
+  maxItems: number;
+  /** After such an error the items are run one by one, so that a bad one does not fail its neighbours. */
+  isItemFault?(error: unknown): boolean;
+  /** A batch that runs longer than `afterMs` lets the next one start, up to `max` at once. */
+  overlap?: { afterMs: number; max: number };
+}
+
+/** Whatever gathers while one batch runs goes into the next. When idle, an item waits only for the current turn of the event loop. */
+export function batcher<Item, Result>({ run, maxItems, isItemFault, overlap }: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
+  const waiting: Waiting<Item, Result>[] = [];
+  let running = 0;
+  let late = 0;
+  let scheduled = false;
+
+  async function settle(batch: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const results = await run(batch.map(({ item }) => item));
+      batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
+    } catch (error) {
+      if (batch.length > 1 && isItemFault?.(error)) for (const one of batch) await settle([one]);
+      else for (const { reject } of batch) reject(error);
+    }
+  }
+
+  async function start(): Promise<void> {
+    scheduled = false;
+    let isLate = false;
+    const patience =
+      overlap &&
+      setTimeout(() => {
+        isLate = true;
+        late++;
+        schedule();
+      }, overlap.afterMs);
+    running++;
+    await settle(waiting.splice(0, maxItems));
+    running--;
+    clearTimeout(patience);
+    if (isLate) late--;
+    schedule();
+  }
+
+  function schedule(): void {
+    if (scheduled || !waiting.length || running > late || running >= (overlap?.max ?? 1)) return;
+    scheduled = true;
+    setImmediate(start);
+  }
+
+  return (item) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ item, resolve, reject });
+      schedule();
+    });
+}

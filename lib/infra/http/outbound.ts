@@ -1,0 +1,30 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import { LRUCache } from 'lru-cache';
+import { config } from '@/lib/infra/config';
+import { inNetworks, LOOPBACK_NETWORKS } from '@/lib/infra/networks';
+import { singleton } from '@/lib/infra/singleton';
+import { addressRefusal } from '@/lib/webhook/address-policy';
+import { createGuardedAgent } from './guarded-agent';
+
+const openNetworks = () => [...config().allowedNetworks, ...(config().localMode ? LOOPBACK_NETWORKS : [])];
+
+/** The client for every URL that a user gave. */
+export const outboundAgent = singleton('outbound-agent', () => {
+  // The system's look-up has few threads. Sharing each name's keeps one dead domain from taking them all.
+  const names = new LRUCache<string, LookupAddress[]>({ max: 1000, ttl: 5000, fetchMethod: (name) => lookup(name, { all: true }) });
+  return createGuardedAgent({ allowedNetworks: openNetworks(), resolve: (name) => names.forceFetch(name) });
+});
+
+/** Names that are meant to stay on this machine (RFC 6761), or that only a hosts file can know. */
+const LOCAL_NAME = /^([^.]+|.+\.(localhost|test))\.?$/;
+
+/** What can be said against a URL without asking DNS. The guard still judges every connection. */
+export function urlRefusal({ hostname, protocol }: URL): string | undefined {
+  const { localMode, allowedNetworks } = config();
+  const host = /(^|\.)localhost\.?$/.test(hostname) ? '127.0.0.1' : hostname.replace(/^\[|\]$/g, '');
+  if (isIP(host)) return addressRefusal(host, protocol, (address) => inNetworks(address, openNetworks()));
+  const mayBeOpen = allowedNetworks.length > 0 || (localMode && LOCAL_NAME.test(host));
+  return protocol === 'https:' || mayBeOpen ? undefined : `${host} needs HTTPS.`;
+}

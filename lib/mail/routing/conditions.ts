@@ -1,0 +1,82 @@
+import { LRUCache } from 'lru-cache';
+import { RE2JS } from 're2js';
+import type { Condition } from '@/lib/contracts/route-fields';
+import type { TestedCondition } from '@/lib/contracts/timeline';
+import { withAsciiDomain } from '@/lib/mail/address';
+import { truncate } from '@/lib/mail/clean-text';
+import type { EmailDigest } from '@/lib/mail/digest';
+import type { ParsedEmail } from '@/lib/mail/parsed-email';
+
+const SHOWN_CHARACTERS = 120;
+
+const patterns = new LRUCache<string, RE2JS>({
+  max: 2000,
+  memoMethod: (source) => RE2JS.compile(source, RE2JS.CASE_INSENSITIVE),
+});
+
+/** RE2 runs in time linear in the text, but also in the size of the compiled pattern, which repeats multiply. */
+const MAX_PROGRAM_SIZE = 3000;
+
+/** Why a regular expression cannot be used, if it cannot. */
+export function patternProblem(source: string): string | undefined {
+  try {
+    return patterns.memo(source).programSize() > MAX_PROGRAM_SIZE ? 'This regular expression repeats too much.' : undefined;
+  } catch (error) {
+    const reason = (error as Error).message.replace(/^error parsing regexp: /, '');
+    return `This is not a usable regular expression (${reason}). Look-around and back-references are not supported.`;
+  }
+}
+
+/** Mail programs wrap lines and pad with no-break spaces where people see one space. */
+const fold = (text: string) => text.normalize().toLowerCase().replace(/\s+/g, ' ');
+
+function holds({ operator, value }: Condition, text: string): boolean {
+  if (operator === 'matches') return patterns.memo(value).test(text.normalize());
+  return operator === 'equals' ? fold(text).trim() === fold(value).trim() : fold(text).includes(fold(value));
+}
+
+/** A field can have several values, or none: a test of nothing is false, so that its negation holds. */
+function test(condition: Condition, values: (string | undefined)[]): TestedCondition {
+  const present = values.filter((value): value is string => Boolean(value));
+  const fitting = present.find((value) => holds(condition, value));
+  const actual = fitting ?? present[0];
+  return { ...condition, passed: (fitting !== undefined) !== condition.negate, actual: actual && truncate(actual, SHOWN_CHARACTERS) };
+}
+
+const bothSpellings = (address = '') => [address, withAsciiDomain(address)];
+
+export const testSender = (condition: Condition, mailFrom: string) => test(condition, bothSpellings(mailFrom));
+
+/** These are tested where the message is parsed, because the digest does not hold them or they can be long. */
+export const needsMessage = ({ field }: Condition) => field === 'body' || field === 'subject' || field.startsWith('header:');
+
+export function testMessage(condition: Condition, email: Pick<ParsedEmail, 'text' | 'subject' | 'headers'>): TestedCondition {
+  if (condition.field === 'body') return test(condition, [email.text.trim()]);
+  if (condition.field === 'subject') return test(condition, [email.subject]);
+  const name = condition.field.slice('header:'.length);
+  return test(condition, email.headers.filter((header) => header.name.toLowerCase() === name).map((header) => header.value));
+}
+
+export function testDigest(condition: Condition, mailFrom: string, digest: EmailDigest): TestedCondition {
+  switch (condition.field) {
+    case 'from':
+      return test(condition, bothSpellings(digest.from?.address));
+    case 'attachment':
+      return test(condition, digest.attachments.map((attachment) => attachment.fileName));
+    case 'kind':
+      return test(condition, [digest.kind]);
+    case 'spam':
+      return test(condition, [String(digest.spam.isSpam)]);
+    case 'spf':
+    case 'dkim':
+    case 'dmarc':
+      return test(condition, [digest.authentication[condition.field].result]);
+    default:
+      return testSender(condition, mailFrom);
+  }
+}
+
+export const awaitsDns = ({ field, actual }: TestedCondition) =>
+  actual === 'temperror' && (field === 'spf' || field === 'dkim' || field === 'dmarc');
+
+export const conditionKey = ({ field, operator, negate, value }: Condition) => `${field} ${operator} ${negate} ${value}`;

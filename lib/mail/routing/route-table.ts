@@ -1,0 +1,88 @@
+import type { Route } from '@/lib/contracts/routes';
+import { canonicalParts } from '@/lib/mail/address';
+
+export type RouteRule = Omit<Route, 'createdAt' | 'updatedAt'>;
+
+/** Ids sort by age. */
+export const byRunningOrder = (a: RouteRule, b: RouteRule) => a.priority - b.priority || (a.id < b.id ? -1 : 1);
+
+/** Whether `text` is the pieces in order, with anything between them. */
+function fitsPieces(text: string, pieces: string[]): boolean {
+  const first = pieces[0] ?? '';
+  const last = pieces.at(-1) ?? '';
+  if (pieces.length === 1) return text === first;
+  let position = first.length;
+  for (const piece of pieces.slice(1, -1)) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && position <= text.length - last.length;
+}
+
+/** `a+b+c`, `a+b` and `a`. */
+function withoutTags(local: string): string[] {
+  const forms = [local];
+  for (let plus = local.lastIndexOf('+'); plus > 0; plus = local.lastIndexOf('+', plus - 1)) forms.push(local.slice(0, plus));
+  return forms;
+}
+
+/** The routes of one domain pattern, filed by the literal start and end of their local part. */
+class LocalPartIndex {
+  private readonly entries = new Map<string, { route: RouteRule; pieces: string[] }[]>();
+  private readonly wildcardShapes = new Map<string, [start: number, end: number]>();
+
+  add(local: string, route: RouteRule): void {
+    const pieces = local.split('*');
+    const [start = '', end] = [pieces[0], pieces.length > 1 ? pieces.at(-1) : undefined];
+    if (end !== undefined) this.wildcardShapes.set(`${start.length} ${end.length}`, [start.length, end.length]);
+    const key = end === undefined ? local : `${start}*${end}`;
+    const filed = this.entries.get(key) ?? [];
+    filed.push({ route, pieces });
+    this.entries.set(key, filed);
+  }
+
+  collect(local: string, found: Set<RouteRule>): void {
+    const keys = [local];
+    for (const [start, end] of this.wildcardShapes.values()) {
+      if (start + end <= local.length) keys.push(`${local.slice(0, start)}*${local.slice(local.length - end)}`);
+    }
+    for (const key of keys) {
+      for (const { route, pieces } of this.entries.get(key) ?? []) if (fitsPieces(local, pieces)) found.add(route);
+    }
+  }
+}
+
+/** Finds the routes for an address in a time that does not grow with the number of other routes. */
+export class RouteTable {
+  private readonly domains = new Map<string, LocalPartIndex>();
+
+  constructor(routes: Iterable<RouteRule>) {
+    for (const route of routes) {
+      const { local, domain } = canonicalParts(route.recipient);
+      const index = this.domains.get(domain) ?? new LocalPartIndex();
+      index.add(local, route);
+      this.domains.set(domain, index);
+    }
+  }
+
+  /** The routes whose recipient fits the address, disabled ones too, in running order. */
+  routesFor(address: string): RouteRule[] {
+    const { local, domain } = canonicalParts(address);
+    const found = new Set<RouteRule>();
+    for (const index of this.indexesFor(domain)) for (const form of withoutTags(local)) index.collect(form, found);
+    return [...found].sort(byRunningOrder);
+  }
+
+  /** RFC 5321 section 4.5.1: `postmaster` exists, bare and at every domain that is served. */
+  isPostmaster(address: string): boolean {
+    const { local, domain } = canonicalParts(address);
+    return local === 'postmaster' && (!domain || this.indexesFor(domain).length > 0);
+  }
+
+  private indexesFor(domain: string): LocalPartIndex[] {
+    const patterns = [domain];
+    for (let dot = domain.indexOf('.', 1); dot > 0; dot = domain.indexOf('.', dot + 1)) patterns.push(`*${domain.slice(dot)}`);
+    return patterns.flatMap((pattern) => this.domains.get(pattern) ?? []);
+  }
+}

@@ -1,0 +1,41 @@
+import { ApiError } from '@/lib/contracts/errors';
+import { db } from '@/lib/infra/db';
+import { outboundAgent } from '@/lib/infra/http/outbound';
+import { post } from '@/lib/infra/http/post';
+import { basicAuthorization, splitCredentials } from '@/lib/infra/http/split-url';
+import { log } from '@/lib/infra/log';
+import { decrypt } from '@/lib/infra/secrets';
+import { alertBody } from '@/lib/webhook/alert-text';
+import { causeOf } from '@/lib/webhook/cause';
+import { succeeded, type Outcome } from '@/lib/webhook/outcome';
+
+/** With 30 seconds more between each two, about an hour and a half. */
+const MAX_ATTEMPTS = 20;
+
+async function postAlert(text: string): Promise<Outcome | undefined> {
+  const { alertUrl } = await db().installation.findFirstOrThrow();
+  if (!alertUrl) return undefined;
+  const { url, credentials } = splitCredentials(decrypt(alertUrl));
+  const headers = { 'Content-Type': 'application/json', ...(credentials && basicAuthorization(credentials)) };
+  return post(outboundAgent(), { url, headers, body: alertBody(text), timeoutSeconds: 10 });
+}
+
+/** Only the oldest is ever taken, so that a recovery is not announced before its outage. */
+const takeNext = () => db().$queryRaw<{ id: string; text: string; attempts: number }[]>`
+  UPDATE alert SET attempts = attempts + 1, due_at = now() + (attempts + 1) * interval '30 seconds'
+  WHERE id = (SELECT min(id) FROM alert) AND due_at <= now() RETURNING id, text, attempts`;
+
+export async function sendAlerts(): Promise<void> {
+  for (let [alert] = await takeNext(); alert; [alert] = await takeNext()) {
+    const outcome = await postAlert(alert.text);
+    const failed = outcome && !succeeded(outcome);
+    if (failed) log().warn({ cause: causeOf(outcome).code, attempts: alert.attempts }, 'An alert could not be sent');
+    if (!failed || alert.attempts >= MAX_ATTEMPTS) await db().alert.deleteMany({ where: { id: alert.id } });
+  }
+}
+
+export async function sendTestAlert() {
+  const outcome = await postAlert('Mailslot: this is a test. Alerts about failing webhooks will arrive here.');
+  if (!outcome) throw new ApiError('conflict', 'No alert URL is set.');
+  return { succeeded: succeeded(outcome), cause: causeOf(outcome) };
+}

@@ -1,0 +1,58 @@
+import type { Delivery, DeliveryOrigin, DeliveryStatus } from '@/lib/contracts/deliveries';
+import { notFound } from '@/lib/contracts/errors';
+import { isoOrNull } from '@/lib/contracts/iso';
+import { db, type Prisma } from '@/lib/infra/db';
+import { summarizeAttempt } from './present-attempt';
+
+interface Related {
+  id: string;
+  subject: string | null;
+  from: string | null;
+  pendingReplayId: string | null;
+  number: number | null;
+  startedAt: Date;
+  durationMs: number;
+  outcome: unknown;
+}
+
+const readRelated = (ids: string[]) => db().$queryRaw<Related[]>`
+  SELECT d.id, r.digest ->> 'subject' AS subject, r.digest #>> '{from,address}' AS "from",
+    a.number, a.started_at AS "startedAt", a.duration_ms AS "durationMs", a.outcome,
+    (SELECT max(id) FROM (SELECT * FROM delivery WHERE email_id = d.email_id OFFSET 0) other
+      WHERE status = 'pending' AND replay_of = coalesce(d.replay_of, d.event_id) AND id <> d.id) AS "pendingReplayId"
+  FROM delivery d
+  LEFT JOIN reading r ON r.email_id = d.email_id
+  LEFT JOIN attempt a ON a.delivery_id = d.id AND a.number = d.attempt_count
+  WHERE d.id = ANY(${ids})`;
+
+export async function readDeliveries(query: Pick<Prisma.DeliveryFindManyArgs, 'where' | 'orderBy'>): Promise<Delivery[]> {
+  const rows = await db().delivery.findMany({ ...query, include: { webhook: true } });
+  const related = new Map((await readRelated(rows.map(({ id }) => id))).map((row) => [row.id, row]));
+
+  return rows.map(({ webhook, ...row }) => {
+    const { id, eventId, emailId, webhookId, replayOf, requestedBy, idempotencyKey, recipients, attemptCount, dismissedBy } = row;
+    const more = related.get(id);
+    const scheduled = row.origin === 'probe' ? 1 : webhook.retrySchedule.length + 1;
+    return {
+      ...{ id, eventId, emailId, webhookId, replayOf, requestedBy, idempotencyKey, recipients, attemptCount, dismissedBy },
+      status: row.status as DeliveryStatus,
+      origin: row.origin as DeliveryOrigin,
+      route: row.routeId ? { id: row.routeId, name: row.routeName ?? '' } : null,
+      webhook: { name: webhook.name, url: webhook.url, paused: webhook.paused, deleted: webhook.deletedAt !== null },
+      email: { subject: more?.subject ?? null, from: more?.from ?? null },
+      maxAttempts: row.status === 'failed' ? attemptCount : Math.max(scheduled, attemptCount + (row.status === 'pending' ? 1 : 0)),
+      lastAttempt: more?.number ? summarizeAttempt({ ...more, number: more.number }) : null,
+      nextAttemptAt: isoOrNull(row.nextAttemptAt),
+      createdAt: row.createdAt.toISOString(),
+      finishedAt: isoOrNull(row.finishedAt),
+      resolvedAt: isoOrNull(row.resolvedAt),
+      pendingReplayId: more?.pendingReplayId ?? null,
+    };
+  });
+}
+
+export async function readDelivery(id: string): Promise<Delivery> {
+  const [delivery] = await readDeliveries({ where: { id } });
+  if (!delivery) throw notFound('delivery');
+  return delivery;
+}

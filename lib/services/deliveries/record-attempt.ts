@@ -1,0 +1,106 @@
+import type { DeliveryStatus } from '@/lib/contracts/deliveries';
+import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
+import { batcher } from '@/lib/infra/batcher';
+import { timeBin } from '@/lib/services/stats/time-bins';
+import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import { formats } from '@/lib/webhook/formats';
+import { succeeded } from '@/lib/webhook/outcome';
+import { nextAttemptTime } from '@/lib/webhook/retry';
+import type { DueDelivery } from './due-deliveries';
+import type { SentAttempt } from './send-attempt';
+
+export interface AttemptRecord extends SentAttempt {
+  id: string;
+  webhookId: string;
+  endedAt: Date;
+  status: DeliveryStatus;
+  nextAttemptAt: Date | null;
+  bin: number;
+}
+
+/** What an attempt makes of its delivery. */
+export function concludeAttempt(delivery: DueDelivery, endpoint: Endpoint, attempt: SentAttempt): AttemptRecord {
+  const { outcome, number } = attempt;
+  const endedAt = new Date();
+  const delivered = succeeded(outcome);
+  const toldToStop = outcome.status !== undefined && outcome.status === formats[endpoint.format].finalStatus;
+  const isLast = delivered || toldToStop || delivery.origin === 'probe';
+  const nextAttemptAt = isLast ? null : nextAttemptTime(endpoint.retrySchedule, number, outcome, endedAt.getTime());
+  const began = delivery.origin === 'routing' ? delivery.email.receivedAt : delivery.createdAt;
+  return {
+    ...attempt,
+    id: delivery.id,
+    webhookId: delivery.webhookId,
+    endedAt,
+    status: delivered ? 'delivered' : nextAttemptAt ? 'pending' : 'failed',
+    nextAttemptAt,
+    bin: delivered ? timeBin(endedAt.getTime() - began.getTime()) : 0,
+  };
+}
+
+/** What a batch says about one webhook's health. The streak is the failures after its last success. */
+function healthChange(webhookId: string, records: AttemptRecord[]) {
+  const lastSuccess = records.findLastIndex(({ status }) => status === 'delivered');
+  const failures = records.filter(({ status }) => status !== 'delivered');
+  const lastFailure = failures.at(-1);
+  return {
+    webhookId,
+    successAt: records[lastSuccess]?.endedAt,
+    firstFailureAt: failures[0]?.endedAt,
+    failureAt: lastFailure?.endedAt,
+    failure: lastFailure && { ...lastFailure.outcome, body: undefined },
+    streak: records.length - 1 - lastSuccess,
+    streakSince: records[lastSuccess + 1]?.endedAt,
+  };
+}
+
+// The attempt's number guards the update, so that recording is safe to run twice.
+// ANY keeps the planner to one index look-up for each attempt, whatever size it believes the table to have.
+// A failure needs nobody when it is only a probe's, or when a replay got through while it was still retrying.
+const insertAttempts = batchStatement(`
+  WITH input AS (
+    SELECT * FROM json_to_recordset($2) AS a(
+      id text, number int, "startedAt" timestamptz, "endedAt" timestamptz, "durationMs" int, request json, outcome json,
+      status text, "nextAttemptAt" timestamptz, bin int)
+  ), recorded AS (
+    UPDATE delivery d SET status = i.status, attempt_count = i.number, next_attempt_at = i."nextAttemptAt",
+      finished_at = CASE WHEN i.status <> 'pending' THEN i."endedAt" END,
+      resolved_at = CASE WHEN i.status <> 'failed' THEN NULL WHEN d.origin = 'probe' OR EXISTS (
+        SELECT FROM delivery other WHERE other.email_id = d.email_id AND other.status = 'delivered' AND other.finished_at > d.created_at
+          AND coalesce(other.replay_of, other.event_id) = coalesce(d.replay_of, d.event_id) OFFSET 0) THEN i."endedAt" END
+    FROM input i WHERE d.id = ANY(ARRAY[i.id]) AND d.attempt_count = i.number - 1 AND d.next_attempt_at IS NOT NULL
+    RETURNING i.*, d.email_id, d.webhook_id, d.origin, coalesce(d.replay_of, d.event_id) AS original
+  ), resolved AS (
+    UPDATE delivery SET resolved_at = now() WHERE id = ANY(ARRAY(
+      SELECT failure.id FROM recorded r, LATERAL (
+        SELECT id FROM delivery WHERE email_id = r.email_id AND status = 'failed' AND resolved_at IS NULL
+          AND coalesce(replay_of, event_id) = r.original OFFSET 0) failure
+      WHERE r.status = 'delivered' AND (r.origin <> 'routing' OR r.number > 1)))
+  ), counted AS (
+    INSERT INTO stat SELECT date_trunc('hour', "endedAt"), webhook_id, status, bin, count(*) FROM recorded
+    WHERE status = 'delivered' OR (status = 'failed' AND origin <> 'probe') GROUP BY 1, 2, 3, 4
+    ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
+  ), health AS (
+    UPDATE webhook_state s SET
+      last_success_at = coalesce(h."successAt", s.last_success_at),
+      last_failure_at = coalesce(h."failureAt", s.last_failure_at),
+      last_failure = coalesce(h.failure, s.last_failure),
+      unrecovered_since = coalesce(s.unrecovered_since, h."firstFailureAt"),
+      failing_since = CASE WHEN h."successAt" IS NULL THEN coalesce(s.failing_since, h."streakSince") ELSE h."streakSince" END,
+      consecutive_failures = h.streak + CASE WHEN h."successAt" IS NULL THEN s.consecutive_failures ELSE 0 END
+    FROM json_to_recordset($3) AS h(
+      "webhookId" text, "successAt" timestamptz, "firstFailureAt" timestamptz, "failureAt" timestamptz, failure json, streak int, "streakSince" timestamptz)
+    WHERE s.webhook_id = ANY($1) AND s.webhook_id = h."webhookId"
+  )
+  INSERT INTO attempt SELECT id, number, "startedAt", "durationMs", request, outcome FROM recorded`);
+
+export const recordAttempt = batcher<AttemptRecord, void>({
+  maxItems: 500,
+  isItemFault: isRowFault,
+  async run(records) {
+    const byWebhook = Map.groupBy(records, (record) => record.webhookId);
+    const health = [...byWebhook].map(([webhookId, group]) => healthChange(webhookId, group));
+    await insertAttempts([...byWebhook.keys()], JSON.stringify(records), JSON.stringify(health));
+    return [];
+  },
+});

@@ -1,0 +1,39 @@
+import { ApiError, notFound } from '@/lib/contracts/errors';
+import type { Actor } from '@/lib/contracts/roles';
+import { db, type Transaction } from '@/lib/infra/db';
+import type { Delivery as DeliveryRow } from '@/lib/infra/generated/client';
+import { enqueue } from '@/lib/infra/queue';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { lockEmail } from '@/lib/services/emails/lock-email';
+import { asPending, planReplay } from './new-delivery';
+import { readDelivery } from './read-deliveries';
+
+/** A Prisma filter for a delivery's original and all of that one's replays. */
+export function sameEvent({ emailId, eventId, replayOf }: DeliveryRow) {
+  const original = replayOf ?? eventId;
+  return { emailId, OR: [{ eventId: original }, { replayOf: original }] };
+}
+
+/** Gives the id of the new replay, or of one that has had no attempt yet. The caller holds the email's lock. */
+export async function queueReplay(tx: Transaction, source: DeliveryRow, actor: Actor): Promise<string> {
+  const waiting = await tx.delivery.findFirst({
+    where: { ...sameEvent(source), origin: { not: 'routing' }, status: 'pending', attemptCount: 0 },
+    orderBy: { id: 'desc' },
+  });
+  if (waiting) return waiting.id;
+  const { id } = await tx.delivery.create({ data: asPending(planReplay(source, { origin: 'replay', requestedBy: actor.name })) });
+  await recordAudit(tx, actor, 'delivery.replayed', source.id, `Replayed a delivery of the email ${source.emailId}.`);
+  return id;
+}
+
+export async function replayDelivery(id: string, actor: Actor) {
+  const source = await db().delivery.findUnique({ where: { id }, include: { webhook: { select: { deletedAt: true } } } });
+  if (!source) throw notFound('delivery');
+  if (source.webhook.deletedAt) throw new ApiError('conflict', "This delivery's webhook was deleted. Send the email to another one.");
+  const replayId = await db().$transaction(async (tx) => {
+    await lockEmail(tx, source.emailId);
+    return queueReplay(tx, source, actor);
+  });
+  enqueue({ kind: 'deliver', webhookId: source.webhookId });
+  return readDelivery(replayId);
+}

@@ -1,0 +1,16 @@
+import type { Actor } from '@/lib/contracts/roles';
+import { store } from '@/lib/infra/store';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { changeRouting } from '@/lib/services/routing/change-routing';
+import { eraseEmails } from './erase-emails';
+import { lockEmail } from './lock-email';
+
+export async function deleteEmail(id: string, actor: Actor): Promise<void> {
+  const blobKeys = await changeRouting(async (tx) => {
+    await lockEmail(tx, id);
+    await tx.installation.updateMany({ data: { deletionCount: { increment: 1 } } });
+    await recordAudit(tx, actor, 'email.deleted', id, 'Deleted an email.');
+    return eraseEmails(tx, [id]);
+  });
+  await Promise.all(blobKeys.map((key) => store().remove(key)));
+}

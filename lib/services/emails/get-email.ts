@@ -1,0 +1,41 @@
+import type { Email, EmailSummary } from '@/lib/contracts/emails';
+import { notFound } from '@/lib/contracts/errors';
+import { db } from '@/lib/infra/db';
+import { attachmentId } from '@/lib/mail/digest';
+import { matchedRoutes } from '@/lib/mail/routing/route-email';
+import { digestOf, routingOf } from './event-email';
+import { listEmails } from './list-emails';
+
+export async function getEmailSummary(id: string): Promise<EmailSummary> {
+  const [summary] = (await listEmails({ ids: [id], limit: 1 })).data;
+  if (!summary) throw notFound('email');
+  return summary;
+}
+
+export async function getEmail(id: string): Promise<Email> {
+  // In this order, the details are never older than the status.
+  const summary = await getEmailSummary(id);
+  const email = await db().email.findUnique({ where: { id }, include: { reading: true } });
+  if (!email) throw notFound('email');
+  const { reading, clientIp } = email;
+  const digest = reading && digestOf(reading);
+  return {
+    ...summary,
+    to: digest?.to ?? [],
+    cc: digest?.cc ?? [],
+    replyTo: digest?.replyTo ?? [],
+    messageId: digest?.messageId ?? null,
+    inReplyTo: digest?.inReplyTo ?? null,
+    date: digest?.date ?? null,
+    hasText: digest?.hasText ?? false,
+    hasHtml: digest?.hasHtml ?? false,
+    attachments: (digest?.attachments ?? []).map(({ fileName = null, contentId = null, contentType, sizeBytes, isInline }, index) => ({
+      id: attachmentId(id, index),
+      ...{ fileName, contentId, contentType, sizeBytes, isInline },
+    })),
+    authentication: digest?.authentication ?? null,
+    spam: digest?.spam ?? null,
+    source: clientIp ? { ip: clientIp, hostname: digest?.hostname ?? null } : null,
+    matchedRoutes: reading ? matchedRoutes(routingOf(reading)).map(({ id, name }) => ({ id, name })) : [],
+  };
+}

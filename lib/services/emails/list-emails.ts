@@ -1,0 +1,92 @@
+import type { EmailQuery, EmailStatus, EmailSummary } from '@/lib/contracts/emails';
+import { db, Prisma } from '@/lib/infra/db';
+import { truncate } from '@/lib/mail/clean-text';
+import type { EmailDigest } from '@/lib/mail/digest';
+import { exactTerm, searchQuery } from '@/lib/mail/search/query';
+import { routeTerm } from '@/lib/mail/search/terms';
+import { idRange, toPage } from '@/lib/services/paging';
+import { emailIdOfEvent } from '@/lib/webhook/event-id';
+import { CANDIDATES, STATUS } from './email-status';
+
+const { sql, empty } = Prisma;
+
+const PREVIEW_CHARACTERS = 200;
+/** A common word fills its page from the newest emails, and a rare one is cheap to fetch whole from the index. */
+const NEWEST_SEARCHED_FIRST = 3000;
+
+interface Row {
+  id: string;
+  status: EmailStatus;
+  receivedAt: Date;
+  sizeBytes: number;
+  mailFrom: string;
+  recipients: string[];
+  threadId: string | null;
+  digest: EmailDigest | null;
+}
+
+function toSummary({ id, status, receivedAt, sizeBytes, mailFrom, recipients, threadId, digest }: Row): EmailSummary {
+  return {
+    ...{ id, status, sizeBytes, threadId },
+    receivedAt: receivedAt.toISOString(),
+    envelope: { from: mailFrom, to: recipients },
+    from: digest?.from ?? null,
+    subject: digest?.subject ?? null,
+    preview: digest && truncate(digest.preview.replace(/\s+/g, ' '), PREVIEW_CHARACTERS),
+    attachmentCount: digest?.attachments.length ?? 0,
+    kind: digest?.kind ?? null,
+    isSpam: digest?.spam.isSpam ?? null,
+  };
+}
+
+/** The email that a pasted email id, idempotency key, event id or delivery id belongs to. */
+async function pastedEmailId(typed: string): Promise<string | undefined> {
+  const text = typed.toLowerCase().replace(/^["'`]|["'`,]+$/g, '');
+  const id = emailIdOfEvent(text) ?? /^([0-9a-z]{14})(_\S+)?$/.exec(text)?.[1];
+  if (!id) return undefined;
+  const [found] = await db().$queryRaw<{ id: string }[]>`SELECT id FROM email WHERE id = ${id} UNION ALL SELECT email_id FROM delivery WHERE id = ${id}`;
+  return found?.id;
+}
+
+/** Walks the candidates' ids from the newest down, and stops as soon as the page is full. */
+function readPage(candidates: Prisma.Sql, query: EmailQuery, terms?: string) {
+  const { gte, lt } = idRange(query);
+  return db().$queryRaw<Row[]>`
+    SELECT found.* FROM (
+      SELECT DISTINCT id FROM (${candidates}) candidate (id) WHERE id >= ${gte} AND id < ${lt} ORDER BY id DESC) candidate,
+    LATERAL (
+      SELECT e.id, ${STATUS} AS status, e.received_at AS "receivedAt", e.size_bytes AS "sizeBytes", e.mail_from AS "mailFrom",
+        e.recipients, r.thread_id AS "threadId", r.digest
+      FROM email e LEFT JOIN reading r ON r.email_id = e.id
+      WHERE e.id = candidate.id
+        ${terms ? sql`AND r.terms @@ (SELECT ${terms}::tsquery)` : empty}
+        ${query.threadId ? sql`AND r.thread_id = ${query.threadId}` : empty}
+      OFFSET 0) found
+    ${query.status ? sql`WHERE found.status = ${query.status}` : empty}
+    ORDER BY candidate.id DESC LIMIT ${query.limit + 1}`;
+}
+
+async function search(terms: string, query: EmailQuery): Promise<Row[]> {
+  const { gte, lt } = idRange(query);
+  const newest = sql`
+    SELECT email_id FROM (
+      SELECT email_id, terms FROM reading WHERE email_id >= ${gte} AND email_id < ${lt} ORDER BY email_id DESC LIMIT ${NEWEST_SEARCHED_FIRST}) newest
+    WHERE terms @@ ${terms}::tsquery`;
+  const rows = await readPage(newest, query);
+  if (rows.length > query.limit) return rows;
+  return readPage(sql`SELECT email_id FROM reading WHERE terms @@ ${terms}::tsquery OFFSET 0`, query);
+}
+
+async function findRows(query: EmailQuery): Promise<Row[]> {
+  const { q, routeId, threadId, status } = query;
+  const pasted = q && (await pastedEmailId(q));
+  const ids = pasted ? [pasted].filter((id) => query.ids?.includes(id) ?? true) : query.ids;
+  const terms = [q && !pasted && `(${searchQuery(q)})`, routeId && exactTerm(routeTerm(routeId))].filter(Boolean).join(' & ');
+
+  if (ids) return readPage(sql`SELECT id FROM email WHERE id = ANY(${ids})`, query, terms);
+  if (threadId) return readPage(sql`SELECT email_id FROM reading WHERE thread_id = ${threadId}`, query, terms);
+  if (status && !(terms && (status === 'delivered' || status === 'stored'))) return readPage(CANDIDATES[status], query, terms);
+  return terms ? search(terms, query) : readPage(sql`SELECT id FROM email`, query);
+}
+
+export const listEmails = async (query: EmailQuery) => toPage((await findRows(query)).map(toSummary), query);

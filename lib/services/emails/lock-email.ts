@@ -1,0 +1,9 @@
+import { ApiError, notFound } from '@/lib/contracts/errors';
+import type { Transaction } from '@/lib/infra/db';
+
+/** Whoever adds a delivery to a stored email, or deletes one, holds this lock. */
+export async function lockEmail(tx: Transaction, id: string): Promise<void> {
+  if (!(await tx.$executeRaw`SELECT FROM email WHERE id = ${id} FOR UPDATE`)) throw notFound('email');
+}
+
+export const stillProcessing = () => new ApiError('conflict', 'This email is still being processed. Try again in a moment.');

@@ -1,0 +1,36 @@
+import { ApiError, invalidField } from '@/lib/contracts/errors';
+import type { Actor } from '@/lib/contracts/roles';
+import { db } from '@/lib/infra/db';
+import { enqueue } from '@/lib/infra/queue';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
+import { queueReplay } from '@/lib/services/deliveries/replay-delivery';
+import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { lockEmail, stillProcessing } from './lock-email';
+
+export async function replayEmail(emailId: string, chosenId: string | undefined, actor: Actor) {
+  const { endpoints } = await currentSnapshot();
+  if (chosenId && !endpoints.has(chosenId)) throw invalidField('webhookId', 'There is no webhook with this id.');
+
+  const endpoint = await db().$transaction(async (tx) => {
+    await lockEmail(tx, emailId);
+    const reading = await tx.reading.findUnique({ where: { emailId }, select: { email: true } });
+    if (!reading) throw stillProcessing();
+    // Deliveries are made in the routes' running order, and their ids keep it.
+    const originals = await tx.delivery.findMany({ where: { emailId, replayOf: null }, orderBy: { id: 'asc' } });
+    const target = endpoints.get(chosenId ?? originals.find(({ routeId }) => routeId)?.webhookId ?? '');
+    if (!target) throw new ApiError('conflict', 'No route led this email to a webhook that still exists. Give a webhookId.');
+
+    const earlier = originals.filter(({ webhookId }) => webhookId === target.id);
+    for (const original of earlier) await queueReplay(tx, original, actor);
+    if (!earlier.length) {
+      const planned = planDeliveries(emailId, reading.email.recipients.map((address) => ({ address, webhookId: target.id })), endpoints);
+      await tx.delivery.createMany({ data: planned.map((delivery) => asPending({ ...delivery, origin: 'replay', requestedBy: actor.name })) });
+      await tx.reading.update({ where: { emailId }, data: { outcome: 'webhook' }, select: { emailId: true } });
+      await recordAudit(tx, actor, 'email.replayed', emailId, 'Sent an email to a webhook that had not had it.');
+    }
+    return target;
+  });
+  enqueue({ kind: 'deliver', webhookId: endpoint.id });
+  return { emailId, queued: true as const, webhookUrl: endpoint.url, message: 'Webhook replay queued successfully' };
+}

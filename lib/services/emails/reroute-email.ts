@@ -1,0 +1,45 @@
+import type { Actor } from '@/lib/contracts/roles';
+import { db } from '@/lib/infra/db';
+import { enqueue } from '@/lib/infra/queue';
+import { matchedRoutes } from '@/lib/mail/routing/route-email';
+import { routeTerm } from '@/lib/mail/search/terms';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
+import { routeAgain } from '@/lib/services/routing/route-again';
+import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { findEventEmail } from './event-email';
+import { getEmailSummary } from './get-email';
+import { listEmails } from './list-emails';
+import { lockEmail, stillProcessing } from './lock-email';
+
+export async function rerouteEmail(id: string, actor: Actor) {
+  const [email, { table, endpoints }] = await Promise.all([findEventEmail(id), currentSnapshot()]);
+  if (!email) throw await getEmailSummary(id).then(stillProcessing);
+  const { outcome, matches, record } = await routeAgain(table, email, email.digest);
+  const run = { at: new Date().toISOString(), requestedBy: actor.name, recipients: record };
+  const terms = matchedRoutes([run]).map((route) => routeTerm(route.id));
+
+  const deliveries = await db().$transaction(async (tx) => {
+    await lockEmail(tx, id);
+    const had = await tx.delivery.findMany({ where: { emailId: id }, select: { webhookId: true } });
+    const fresh = matches.filter((match) => !had.some(({ webhookId }) => webhookId === match.webhookId));
+    const planned = planDeliveries(id, fresh, endpoints).map((delivery) => ({ ...delivery, requestedBy: actor.name }));
+    await tx.delivery.createMany({ data: planned.map(asPending) });
+    await tx.$executeRaw`
+      UPDATE reading SET routing = (routing::jsonb || ${JSON.stringify([run])}::jsonb)::json, terms = terms || array_to_tsvector(${terms}::text[]),
+        outcome = CASE WHEN outcome = 'unrouted' OR ${outcome} = 'webhook' THEN ${outcome} ELSE outcome END
+      WHERE email_id = ${id}`;
+    await recordAudit(tx, actor, 'email.rerouted', id, `Rerouted an email, with ${planned.length} new ${planned.length === 1 ? 'delivery' : 'deliveries'}.`);
+    return planned;
+  });
+  for (const { webhookId } of deliveries) enqueue({ kind: 'deliver', webhookId });
+  return { emailId: id, status: (await getEmailSummary(id)).status, deliveryIds: deliveries.map((delivery) => delivery.id) };
+}
+
+/** Oldest first. Emails that are gone, or about to be routed anyway, are left out of the answer. */
+export async function rerouteEmails(ids: string[], actor: Actor) {
+  const emails = (await listEmails({ ids, limit: ids.length })).data.filter(({ status }) => status !== 'processing');
+  const data = [];
+  for (const { id } of emails.reverse()) data.push(await rerouteEmail(id, actor));
+  return { data };
+}

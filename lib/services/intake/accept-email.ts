@@ -1,0 +1,72 @@
+import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
+import { batcher } from '@/lib/infra/batcher';
+import { newId } from '@/lib/infra/ids';
+import { store } from '@/lib/infra/store';
+import type { StoredEmail } from '@/lib/services/emails/stored-email';
+import type { SpooledMessage } from './spool';
+
+const RESEND_WINDOW_MS = 24 * 3_600_000;
+
+export interface Arrival extends SpooledMessage {
+  mailFrom: string;
+  recipients: string[];
+  clientIp: string | null;
+  helo: string | null;
+  tls?: string;
+  connectedAt?: Date;
+  importedBy?: string;
+  /** For how long the caller means to process the email itself, before any worker may. */
+  reservedSeconds: number;
+}
+
+export type Acceptance = { id: string; email?: StoredEmail };
+
+// The messages travel as one binary value, since an array of them would be sent in hex.
+const insertEmails = batchStatement<{ id: string }>(`
+  WITH arrival AS (
+    SELECT * FROM json_to_recordset($1) AS a(
+      id text, "receivedAt" timestamptz, "mailFrom" text, recipients text[], "sizeBytes" int, "clientIp" text, helo text, tls text,
+      "connectedAt" timestamptz, "importedBy" text, fingerprint uuid, "blobKey" text, "reservedSeconds" int, start int)
+  ), accepted AS (
+    INSERT INTO email (id, received_at, mail_from, recipients, size_bytes, client_ip, helo, tls, connected_at, imported_by, fingerprint, blob_key)
+    SELECT id, "receivedAt", "mailFrom", recipients, "sizeBytes", "clientIp", helo, tls, "connectedAt", "importedBy", fingerprint, "blobKey"
+    FROM arrival ON CONFLICT (fingerprint) DO NOTHING RETURNING id
+  ), fresh AS (
+    SELECT * FROM arrival WHERE id = ANY(ARRAY(SELECT id FROM accepted))
+  ), small AS (
+    INSERT INTO raw_message SELECT id, substring($2::bytea FROM start + 1 FOR "sizeBytes") FROM fresh WHERE "blobKey" IS NULL
+  )
+  INSERT INTO intake SELECT id, now() + "reservedSeconds" * interval '1 second' FROM fresh RETURNING email_id AS id`);
+
+/** Gives the email that has this fingerprint, or frees the fingerprint when that email is too old to have been resent. */
+const findOriginal = batchStatement<{ id: string }>(`
+  WITH freed AS (UPDATE email SET fingerprint = NULL WHERE fingerprint = $1 AND received_at <= $2)
+  SELECT id FROM email WHERE fingerprint = $1 AND received_at > $2`);
+
+const commit = batcher({
+  maxItems: 200,
+  isItemFault: isRowFault,
+  async run(arrivals: Arrival[]) {
+    const receivedAt = new Date();
+    const messages: Buffer[] = [];
+    let end = 0;
+    const rows = arrivals.map(({ bytes, ...facts }) => {
+      const start = end;
+      if (bytes) messages.push(bytes);
+      end += bytes?.length ?? 0;
+      return { ...facts, id: newId(receivedAt.getTime()), receivedAt, start };
+    });
+    const inserted = new Set((await insertEmails(JSON.stringify(rows), Buffer.concat(messages, end))).map(({ id }) => id));
+    return rows.map((row): StoredEmail | undefined => (inserted.has(row.id) ? row : undefined));
+  },
+});
+
+/** Resolves once the email is durably committed. A resend has the first one's id, and no `email`. */
+export async function acceptEmail(arrival: Arrival): Promise<Acceptance> {
+  const email = await commit(arrival);
+  if (email) return { id: email.id, email };
+  const [original] = await findOriginal(arrival.fingerprint, new Date(Date.now() - RESEND_WINDOW_MS));
+  if (!original) return acceptEmail(arrival);
+  if (arrival.blobKey) await store().remove(arrival.blobKey);
+  return original;
+}

@@ -1,0 +1,40 @@
+import type { ImportQuery } from '@/lib/contracts/emails';
+import { ApiError, invalidField } from '@/lib/contracts/errors';
+import type { Actor } from '@/lib/contracts/roles';
+import { config } from '@/lib/infra/config';
+import { enqueue } from '@/lib/infra/queue';
+import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
+import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { acceptEmail } from './accept-email';
+import { hasDiskRoom } from './disk-room';
+import { Spool } from './spool';
+
+async function spoolBody(spool: Spool, body: AsyncIterable<Uint8Array> | null) {
+  const { maxMessageBytes } = config().smtp;
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > maxMessageBytes) throw new ApiError('too_large', `A message may have ${maxMessageBytes} bytes at most.`);
+    await spool.write(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
+  }
+  if (!size) throw new ApiError('bad_request', 'Send the message as the body of the request.');
+  return spool.finish();
+}
+
+export async function importEmail({ to, from: mailFrom }: ImportQuery, body: AsyncIterable<Uint8Array> | null, actor: Actor) {
+  const recipients = [...new Map(to.map((address) => [address.toLowerCase(), address])).values()];
+  const { table } = await currentSnapshot();
+  for (const address of recipients) {
+    const refusal = judgeRecipient(table, mailFrom, address);
+    if (refusal) throw invalidField('to', refusal.reason === 'no_route' ? `No route covers ${address}.` : `A route rejects mail to ${address}: ${refusal.message}`);
+  }
+  if (!(await hasDiskRoom())) throw new ApiError('unavailable', 'The disk is nearly full.');
+
+  const spool = new Spool({ mailFrom }, recipients);
+  const message = await spoolBody(spool, body).catch(async (error: unknown) => {
+    await spool.discard();
+    throw error;
+  });
+  const { id } = await acceptEmail({ ...message, mailFrom, recipients, clientIp: null, helo: null, importedBy: actor.name, reservedSeconds: 0 });
+  enqueue({ kind: 'process' });
+  return { id };
+}

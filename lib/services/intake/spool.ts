@@ -1,0 +1,83 @@
+import { createHash, type Hash } from 'node:crypto';
+import { config } from '@/lib/infra/config';
+import { newId } from '@/lib/infra/ids';
+import { store } from '@/lib/infra/store';
+import type { BlobWriter } from '@/lib/infra/store/store-type';
+import { traceHeaders, type Origin } from '@/lib/mail/trace-headers';
+
+/** Up to this size a message rides in the batch's commit. A larger one streams to the store in pieces of this size. */
+const SMALL_MESSAGE_BYTES = 256 * 1024;
+
+export interface SpooledMessage {
+  sizeBytes: number;
+  /** Null without a Message-ID: the same bytes may then be two emails, such as one alarm raised twice. */
+  fingerprint: string | null;
+  bytes?: Buffer;
+  blobKey: string | null;
+}
+
+function hasMessageId(start: Buffer): boolean {
+  const blankLine = start.indexOf('\n\r\n');
+  const [header = ''] = start.toString('latin1', 0, blankLine < 0 ? start.length : blankLine).split('\n\n', 1);
+  return /\nmessage-id[ \t]*:(?:[ \t]|\r?\n[ \t])*(?!<>)\S/i.test(header);
+}
+
+/** Takes a message's bytes as they come, and never holds more than a few pieces of a large one. */
+export class Spool {
+  private readonly hash: Hash;
+  private chunks: Buffer[];
+  private heldBytes: number;
+  private sizeBytes: number;
+  private blob?: { key: string; writer: BlobWriter; identified: boolean };
+  private writing: Promise<void> = Promise.resolve();
+
+  constructor(origin: Origin, recipients: string[]) {
+    const trace = traceHeaders(origin, config().hostname, new Date());
+    this.chunks = [trace];
+    this.sizeBytes = this.heldBytes = trace.length;
+    this.hash = createHash('sha256').update(JSON.stringify([origin.mailFrom, recipients.toSorted()]));
+  }
+
+  /** When it gives a promise, the store is behind: wait for it before the next chunk. */
+  write(chunk: Buffer): Promise<void> | undefined {
+    this.hash.update(chunk);
+    this.chunks.push(chunk);
+    this.sizeBytes += chunk.length;
+    this.heldBytes += chunk.length;
+    return this.heldBytes > SMALL_MESSAGE_BYTES ? this.flush() : undefined;
+  }
+
+  /** Once this resolves, a large message is durable in the store. */
+  async finish(): Promise<SpooledMessage> {
+    const { blob, sizeBytes } = this;
+    const fingerprint = this.hash.digest('hex').slice(0, 32);
+    if (!blob) {
+      const bytes = Buffer.concat(this.chunks, sizeBytes);
+      return { sizeBytes, bytes, blobKey: null, fingerprint: hasMessageId(bytes) ? fingerprint : null };
+    }
+    if (this.heldBytes) await this.flush();
+    await this.writing;
+    await blob.writer.commit();
+    return { sizeBytes, blobKey: blob.key, fingerprint: blob.identified ? fingerprint : null };
+  }
+
+  async discard(): Promise<void> {
+    this.chunks = [];
+    await this.writing.catch(() => undefined);
+    await this.blob?.writer.abort().catch(() => undefined);
+  }
+
+  /** Gives the write before this one, so that one piece is received while another is written. */
+  private flush(): Promise<void> {
+    const chunks = this.chunks;
+    this.chunks = [];
+    this.heldBytes = 0;
+    const key = this.blob?.key ?? newId();
+    const { writer } = (this.blob ??= { key, writer: store().create(key), identified: hasMessageId(Buffer.concat(chunks)) });
+    const earlier = this.writing;
+    this.writing = earlier.then(() => writer.write(chunks));
+    // The next flush, or `finish`, reports a failure.
+    this.writing.catch(() => undefined);
+    return earlier;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Condition } from '@/lib/contracts/route-fields';
+import { authenticationFacts } from '@/lib/infra/authentication/authentication-facts';
+import { classifyKind } from '@/lib/mail/classify-kind';
+import { digestMessage } from '@/lib/mail/digest';
+import { parseEmail, parseHeadersOnly } from '@/lib/mail/parse/parse-email';
+import type { RawMessage } from '@/lib/mail/parsed-email';
+import { testMessage } from '@/lib/mail/routing/conditions';
+import { searchTerms } from '@/lib/mail/search/terms';
+import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
+import { lineageOf } from '@/lib/mail/thread';
+
+export interface StudyRequest {
+  id: string;
+  mailFrom: string;
+  recipients: string[];
+  /** Those of the routes' conditions that need the message. */
+  conditions: Condition[];
+  headersOnly?: boolean;
+}
+
+/** All of processing that needs the message's bytes. It runs in a thread, so it gives back little, as plain data. */
+export async function studyMessage(raw: RawMessage, request: StudyRequest) {
+  const email = await (request.headersOnly ? parseHeadersOnly : parseEmail)(raw);
+  return {
+    digest: digestMessage(email, classifyKind(email, request.mailFrom)),
+    lineage: lineageOf(email, request.id),
+    facts: authenticationFacts(email),
+    evidence: spamEvidence(email),
+    terms: searchTerms(email, request),
+    tested: request.conditions.map((condition) => testMessage(condition, email)),
+  };
+}
+
+export type Study = Awaited<ReturnType<typeof studyMessage>>;

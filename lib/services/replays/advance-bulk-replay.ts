@@ -1,0 +1,52 @@
+import type { DeliveryFilter, DeliveryOrigin } from '@/lib/contracts/deliveries';
+import { db, type Transaction } from '@/lib/infra/db';
+import type { BulkReplay as BulkReplayRow } from '@/lib/infra/generated/client';
+import { asPending, planReplay } from '@/lib/services/deliveries/new-delivery';
+import { replayable } from './replayable';
+
+/** One step queues the replays of this much time, each due at its own moment. */
+const STEP_MS = 1000;
+const MAX_STEP_SIZE = 2000;
+/** The next step comes this much before the last one's replays are used up. */
+const LEAD_MS = 200;
+
+async function takeStep(tx: Transaction, run: BulkReplayRow) {
+  const { id, ratePerSecond, requestedBy } = run;
+  const size = Math.min(Math.ceil((ratePerSecond * STEP_MS) / 1000), MAX_STEP_SIZE);
+  const scope = { id, origin: run.origin, filter: run.filter as DeliveryFilter };
+  const picked = await tx.$queryRaw<{ id: string; emailId: string }[]>`
+    SELECT id, email_id AS "emailId" FROM delivery d WHERE d.id > ${run.cursor} AND ${replayable(scope)} ORDER BY id LIMIT ${size}`;
+
+  // Asked again under the emails' locks, since a person or another bulk replay may have come between.
+  await tx.$executeRaw`SELECT FROM email WHERE id = ANY(${picked.map(({ emailId }) => emailId)}) ORDER BY id FOR UPDATE`;
+  const sources = await tx.$queryRaw<Parameters<typeof planReplay>[0][]>`
+    SELECT email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", recipients, route_id AS "routeId",
+      route_name AS "routeName", idempotency_key AS "idempotencyKey", replay_of AS "replayOf"
+    FROM delivery d WHERE d.id = ANY(${picked.map((delivery) => delivery.id)}) AND ${replayable(scope)} ORDER BY id`;
+
+  const start = Math.max(Date.now(), run.pacedUntil.getTime());
+  const slot = (index: number) => new Date(start + (index * 1000) / ratePerSecond);
+  const request = { origin: run.origin as DeliveryOrigin, requestedBy, bulkReplayId: id };
+  const data = sources.map((source, index) => ({ ...asPending(planReplay(source, request)), nextAttemptAt: slot(index) }));
+  const { count } = await tx.delivery.createMany({ data, skipDuplicates: true });
+
+  const done = picked.length < size;
+  const pacedUntil = slot(sources.length);
+  await tx.bulkReplay.update({
+    where: { id },
+    data: { cursor: picked.at(-1)?.id, queued: { increment: count }, pacedUntil, ...(done && { status: 'done', finishedAt: new Date() }) },
+  });
+  return { webhookIds: [...new Set(data.map(({ webhookId }) => webhookId))], nextStepAt: done ? undefined : new Date(pacedUntil.getTime() - LEAD_MS) };
+}
+
+const dueForStep = () => ({ status: 'running', pacedUntil: { lte: new Date(Date.now() + LEAD_MS) } });
+
+/** Queues the next replays, if their time has come. The replays and the cursor are one commit, so a restart neither repeats nor skips. */
+export const advanceBulkReplay = (id: string) =>
+  db().$transaction(async (tx) => {
+    if (!(await tx.$executeRaw`SELECT FROM bulk_replay WHERE id = ${id} FOR UPDATE SKIP LOCKED`)) return undefined;
+    const run = await tx.bulkReplay.findFirst({ where: { id, ...dueForStep() } });
+    return run ? takeStep(tx, run) : undefined;
+  });
+
+export const findDueBulkReplays = () => db().bulkReplay.findMany({ where: dueForStep(), select: { id: true } });

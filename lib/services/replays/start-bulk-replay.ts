@@ -1,0 +1,29 @@
+import type { NewBulkReplay } from '@/lib/contracts/replays';
+import type { Actor } from '@/lib/contracts/roles';
+import { db, type Transaction } from '@/lib/infra/db';
+import { newId } from '@/lib/infra/ids';
+import { enqueue } from '@/lib/infra/queue';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { replayable, type ReplayScope } from './replayable';
+
+export async function countReplayable(tx: Transaction, scope: ReplayScope): Promise<number> {
+  const [row] = await tx.$queryRaw<{ count: number }[]>`
+    SELECT count(DISTINCT coalesce(d.replay_of, d.event_id))::int AS count FROM delivery d WHERE ${replayable(scope)}`;
+  return row?.count ?? 0;
+}
+
+export async function createBulkReplay(tx: Transaction, scope: ReplayScope, count: number, ratePerSecond: number, actor: Pick<Actor, 'name'>) {
+  const now = new Date();
+  const progress = count ? { status: 'running' } : { status: 'done', finishedAt: now };
+  await tx.bulkReplay.create({ data: { ...scope, ...progress, count, ratePerSecond, pacedUntil: now, requestedBy: actor.name } });
+  await recordAudit(tx, actor, 'replay.started', scope.id, `Started a bulk replay of ${count} ${count === 1 ? 'delivery' : 'deliveries'}.`);
+}
+
+export async function startBulkReplay({ filter, dryRun, ratePerSecond }: NewBulkReplay, actor: Actor) {
+  const scope = { id: newId(), filter, origin: 'bulk' };
+  const count = await countReplayable(db(), scope);
+  if (dryRun) return { count };
+  await db().$transaction((tx) => createBulkReplay(tx, scope, count, ratePerSecond, actor));
+  enqueue({ kind: 'replay', bulkReplayId: scope.id });
+  return { id: scope.id, count };
+}

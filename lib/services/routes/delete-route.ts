@@ -1,0 +1,11 @@
+import type { Actor } from '@/lib/contracts/roles';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { changeRouting } from '@/lib/services/routing/change-routing';
+import { findRoute } from './get-route';
+
+export const deleteRoute = (id: string, actor: Actor) =>
+  changeRouting(async (tx) => {
+    const { name, recipient } = await findRoute(tx, id);
+    await tx.route.delete({ where: { id } });
+    await recordAudit(tx, actor, 'route.deleted', id, `Deleted the route "${name}" for ${recipient}.`);
+  });

@@ -1,0 +1,17 @@
+import type { Action, Condition } from '@/lib/contracts/route-fields';
+import type { Route } from '@/lib/contracts/routes';
+import type { Route as RouteRow } from '@/lib/infra/generated/client';
+import type { RouteRule } from '@/lib/mail/routing/route-table';
+
+export function toRule({ id, name, recipient, priority, stop, enabled, conditions, actions }: RouteRow): RouteRule {
+  return { id, name, recipient, priority, stop, enabled, conditions: conditions as Condition[], actions: actions as Action[] };
+}
+
+export const presentRoute = (row: RouteRow): Route => ({
+  ...toRule(row),
+  createdAt: row.createdAt.toISOString(),
+  updatedAt: row.updatedAt.toISOString(),
+});
+
+/** A Prisma filter for the routes that use a webhook. */
+export const leadingTo = (webhookId: string) => ({ actions: { array_contains: [{ webhookId }] } });

@@ -1,0 +1,18 @@
+import type { EmailDigest } from '@/lib/mail/digest';
+import { parseEmail } from '@/lib/mail/parse/parse-email';
+import { testMessage } from '@/lib/mail/routing/conditions';
+import { routesForRecipients, type Routing } from '@/lib/mail/routing/route-email';
+import type { RouteTable } from '@/lib/mail/routing/route-table';
+import { openRawMessage } from '@/lib/services/emails/raw-message';
+import type { StoredEmail } from '@/lib/services/emails/stored-email';
+import { applyRoutes, messageConditions } from './apply-routes';
+
+/** Runs routes on an email that is already processed. The message is opened only if a condition needs more than the digest. */
+export async function routeAgain(table: RouteTable, email: StoredEmail, digest: EmailDigest): Promise<Routing> {
+  const recipients = routesForRecipients(table, email.recipients);
+  const conditions = messageConditions(recipients);
+  const message = conditions.every(({ field }) => field === 'subject')
+    ? { subject: digest.subject, text: '', headers: [] }
+    : await parseEmail(await openRawMessage(email));
+  return applyRoutes(recipients, email.mailFrom, digest, conditions.map((condition) => testMessage(condition, message)));
+}

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { batchStatement } from '@/lib/infra/batch-sql';
+import { db } from '@/lib/infra/db';
+import { singleton } from '@/lib/infra/singleton';
+import { RouteTable } from '@/lib/mail/routing/route-table';
+import { toRule } from '@/lib/services/routes/present-route';
+import { toEndpoint, type Endpoint } from '@/lib/services/webhooks/endpoint';
+
+/**
+ * A process trusts its snapshot for this long after it began to check it, and the API waits this long before it
+ * answers a change. So a change holds from its answer on, in every process, with no query for each email.
+ */
+const TRUSTED_MS = 25;
+
+export interface Snapshot {
+  version: number;
+  deletionCount: number;
+  table: RouteTable;
+  endpoints: Map<string, Endpoint>;
+}
+
+interface Check {
+  startedAt: number;
+  result: Promise<Snapshot>;
+}
+
+const readCounters = batchStatement<{ version: number; deletionCount: number }>(
+  'SELECT routing_version AS version, deletion_count AS "deletionCount" FROM installation WHERE id = 1',
+);
+
+const cache = singleton('routing-snapshot', () => ({}) as { snapshot?: Snapshot; trustedUntil?: number; running?: Check });
+
+async function check(startedAt: number): Promise<Snapshot> {
+  const state = cache();
+  const [counters] = await readCounters();
+  if (!counters) throw new Error('The installation is not set up.');
+  if (state.snapshot?.version === counters.version) state.snapshot = { ...state.snapshot, ...counters };
+  else {
+    const [routes, webhooks] = await Promise.all([db().route.findMany(), db().webhook.findMany({ where: { deletedAt: null } })]);
+    const endpoints = new Map(webhooks.map((webhook) => [webhook.id, toEndpoint(webhook)]));
+    state.snapshot = { ...counters, table: new RouteTable(routes.map(toRule)), endpoints };
+  }
+  state.trustedUntil = startedAt + TRUSTED_MS;
+  return state.snapshot;
+}
+
+function runningCheck(): Check {
+  const state = cache();
+  if (state.running) return state.running;
+  const startedAt = performance.now();
+  const result = check(startedAt).finally(() => (state.running = undefined));
+  result.catch(() => undefined);
+  return (state.running = { startedAt, result });
+}
+
+/** The routes and webhooks, with every change that was answered before this call. */
+export async function currentSnapshot(): Promise<Snapshot> {
+  const askedAt = performance.now();
+  const { snapshot, trustedUntil = 0 } = cache();
+  if (snapshot && askedAt < trustedUntil) {
+    if (askedAt > trustedUntil - TRUSTED_MS / 2) runningCheck();
+    return snapshot;
+  }
+  const { startedAt, result } = runningCheck();
+  const checked = await result;
+  return startedAt + TRUSTED_MS > askedAt ? checked : runningCheck().result;
+}
+
+/** Gives a committed change's result once no process can still act on what it replaced. */
+export async function onceInForce<T>(change: Promise<T>): Promise<T> {
+  const result = await change;
+  await sleep(TRUSTED_MS + 1);
+  return result;
+}

@@ -1,0 +1,54 @@
+import type { Stats, StatsQuery } from '@/lib/contracts/overview';
+import { db, Prisma } from '@/lib/infra/db';
+import { idFloor } from '@/lib/infra/ids';
+import { readBacklog } from './read-backlog';
+import { percentileMs } from './time-bins';
+
+const HOUR_MS = 3_600_000;
+const RANGES = { '24h': { buckets: 24, hours: 1 }, '7d': { buckets: 28, hours: 6 }, '30d': { buckets: 30, hours: 24 } };
+
+interface Row {
+  bucket: number;
+  metric: string;
+  bin: number;
+  count: number;
+}
+
+function summarize(rows: Row[]) {
+  const of = (metric: string) => rows.filter((row) => row.metric === metric);
+  const total = (metric: string) => of(metric).reduce((sum, { count }) => sum + count, 0);
+  return {
+    received: total('received'),
+    delivered: total('delivered'),
+    failed: total('failed'),
+    p50Ms: percentileMs(of('delivered'), 0.5),
+    p95Ms: percentileMs(of('delivered'), 0.95),
+  };
+}
+
+export async function readStats({ range, webhookId, utcOffsetMinutes }: StatsQuery): Promise<Stats> {
+  const { buckets, hours } = RANGES[range];
+  const bucketMs = hours * HOUR_MS;
+  const offsetMs = Math.round(utcOffsetMinutes / 60) * HOUR_MS;
+  const start = new Date((Math.floor((Date.now() + offsetMs) / bucketMs) - buckets + 1) * bucketMs - offsetMs);
+  const firstId = idFloor(start);
+
+  const [rows, { failed, ...backlog }, [unrouted], refused] = await Promise.all([
+    db().$queryRaw<Row[]>`
+      SELECT floor(date_part('epoch', hour - ${start}::timestamptz) / ${bucketMs / 1000})::int AS bucket, metric, bin, sum(count)::int AS count
+      FROM stat WHERE hour >= ${start} ${webhookId ? Prisma.sql`AND webhook_id IN ('', ${webhookId})` : Prisma.empty} GROUP BY 1, 2, 3`,
+    readBacklog(),
+    db().$queryRaw<{ count: number }[]>`SELECT count(*)::int FROM reading WHERE outcome = 'unrouted' AND email_id >= ${firstId}`,
+    db().refusal.count({ where: { id: { gte: firstId } } }),
+  ]);
+  return {
+    totals: summarize(rows),
+    bucketSeconds: bucketMs / 1000,
+    series: Array.from({ length: buckets }, (_, index) => ({
+      at: new Date(start.getTime() + index * bucketMs).toISOString(),
+      ...summarize(rows.filter(({ bucket }) => bucket === index)),
+    })),
+    backlog,
+    attention: { failed, unrouted: unrouted?.count ?? 0, refused },
+  };
+}

@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ApiError } from '@/lib/contracts/errors';
+import { hasRole, type Actor } from '@/lib/contracts/roles';
+import { FORMAT_DEFAULTS, type FormatName } from '@/lib/contracts/webhook-fields';
+import type { WebhookChanges } from '@/lib/contracts/webhooks';
+import type { Webhook as WebhookRow } from '@/lib/infra/generated/client';
+import { enqueue } from '@/lib/infra/queue';
+import { encrypt } from '@/lib/infra/secrets';
+import { recordAudit } from '@/lib/services/audit/record-audit';
+import { changeRouting } from '@/lib/services/routing/change-routing';
+import { findWebhook } from './find-webhook';
+import { getWebhook } from './read-webhooks';
+import { secretColumns } from './secret-columns';
+
+/** A setting that was still the old format's default follows the new format. */
+function defaultsOfNewFormat(stored: WebhookRow, format?: FormatName) {
+  if (!format) return {};
+  const [before, after] = [FORMAT_DEFAULTS[stored.format as FormatName], FORMAT_DEFAULTS[format]];
+  return {
+    retrySchedule: isDeepStrictEqual(stored.retrySchedule, before.retrySchedule) ? after.retrySchedule : undefined,
+    timeoutSeconds: stored.timeoutSeconds === before.timeoutSeconds ? after.timeoutSeconds : undefined,
+  };
+}
+
+export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: Actor) {
+  const changed = Object.keys(changes);
+  const onlyPause = changed.every((name) => name === 'paused');
+  if (!onlyPause && !hasRole(actor.role, 'admin')) throw new ApiError('forbidden', 'An operator may change only "paused".');
+
+  const { url, headers, removeCredentials, secret, ...settings } = changes;
+  await changeRouting(async (tx) => {
+    const stored = await findWebhook(tx, id);
+    if (!changed.length) return;
+    const { name } = await tx.webhook.update({
+      where: { id },
+      data: {
+        ...defaultsOfNewFormat(stored, settings.format),
+        ...settings,
+        ...secretColumns({ url, headers, removeCredentials }, stored),
+        ...(secret && { secret: encrypt(secret), previousSecret: null, previousSecretUntil: null }),
+      },
+    });
+    if (!onlyPause) await recordAudit(tx, actor, 'webhook.updated', id, `Changed ${changed.join(', ')} of the webhook "${name}".`);
+    else if (changes.paused) await recordAudit(tx, actor, 'webhook.paused', id, `Paused the webhook "${name}".`);
+    else await recordAudit(tx, actor, 'webhook.resumed', id, `Resumed the webhook "${name}".`);
+  });
+  if (changes.paused === false) enqueue({ kind: 'deliver', webhookId: id });
+  return getWebhook(id);
+}

@@ -1,0 +1,42 @@
+import { createHash, createHmac, randomBytes } from 'node:crypto';
+import type { Body } from './event';
+
+export const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
+
+/** Standard Webhooks is keyed with the decoded bytes, which a secret of another shape does not have. */
+function standardKey(secret: string): Buffer[] {
+  const encoded = /^whsec_((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)$/.exec(secret)?.[1];
+  return encoded ? [Buffer.from(encoded, 'base64')] : [];
+}
+
+export interface Signed {
+  headers: Record<string, string>;
+  bytes: number;
+  sha256: string;
+}
+
+/** Reads the body once for every signature. During a rotation, `secrets` is the old one and then the new. */
+export async function signBody(body: Body, secrets: string[], eventId: string, at: number): Promise<Signed> {
+  const seconds = Math.floor(at / 1000);
+  const own = secrets.map((secret) => createHmac('sha256', secret).update(`${seconds}.`));
+  const standard = secrets.flatMap(standardKey).map((key) => createHmac('sha256', key).update(`${eventId}.${seconds}.`));
+  const plain = createHash('sha256');
+
+  let bytes = 0;
+  const take = (chunk: Buffer) => {
+    bytes += chunk.length;
+    for (const digest of [...own, ...standard, plain]) digest.update(chunk);
+  };
+  if (Buffer.isBuffer(body)) take(body);
+  else for await (const chunk of body()) take(chunk);
+
+  const headers: Record<string, string> = {
+    'X-MLND-Signature': `t=${seconds},${own.map((hmac) => `v1=${hmac.digest('hex')}`).join(',')}`,
+  };
+  if (standard.length) {
+    headers['webhook-id'] = eventId;
+    headers['webhook-timestamp'] = String(seconds);
+    headers['webhook-signature'] = standard.map((hmac) => `v1,${hmac.digest('base64')}`).join(' ');
+  }
+  return { headers, bytes, sha256: plain.digest('hex') };
+}
