@@ -30,7 +30,10 @@ export class ContentsReader {
   private async readPart(part: Part, within?: AttachmentPosition): Promise<Passage[]> {
     if (part.children.length) {
       const children: Passage[][] = [];
-      for (const child of part.children) children.push(await this.readPart(child, within));
+      for (const child of part.children) {
+        // A last boundary that lacks its closing dashes opens a part with nothing in it.
+        if (child.fields.length || child.end > child.start) children.push(await this.readPart(child, within));
+      }
       return part.type === 'multipart/alternative' ? chooseAlternative(children) : children.flat();
     }
     const position = positionWithin(within, part.start, part.end, part.encoding);

@@ -40,15 +40,15 @@ export function readHeaderBlock(block: string): { fields: RawField[]; length: nu
     if (MBOX_SEPARATOR.test(line)) continue;
     if (knownFieldAt < at) {
       WELL_KNOWN_FIELD.lastIndex = next;
-      knownFieldAt = WELL_KNOWN_FIELD.exec(block)?.index ?? -1;
+      knownFieldAt = WELL_KNOWN_FIELD.exec(block)?.index ?? Infinity;
     }
     const isLostParameter = current?.key.startsWith('content-') && /^(boundary|charset|(file)?name)=/i.test(line);
-    if (knownFieldAt < 0 && !isLostParameter) break;
+    if (knownFieldAt === Infinity && !isLostParameter) break;
     // A trace field is never continued by what a sender wrote: the first ones are our own.
     if (current?.key === 'received') current = { name: '', key: '', value: '' };
     else if (current) current.value += ` ${line}`;
   }
-  for (const field of fields) field.value = trimBlanks(field.value);
+  for (const field of fields) field.value = trimBlanks(field.value.replaceAll('\r', ' '));
   return { fields, length: at };
 }
 

@@ -17,19 +17,17 @@ export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
   const contents = new ContentsReader(raw, charset, allowance);
   const passages = await contents.readBody(root);
   const hasHtml = passages.some((passage) => passage.html);
-  let html: string | undefined;
-  return {
-    ...readMessageFields(root.fields, charset),
+  const email = Object.assign(readMessageFields(root.fields, charset), {
     text: joinText(passages),
-    /** Decoded on first use, since the HTML of most emails is never asked for. */
-    get html() {
-      return hasHtml ? (html ??= joinHtml(passages)) : undefined;
-    },
     hasText: passages.some((passage) => passage.plain !== undefined),
     hasHtml,
     attachments: contents.files,
     problems: [...allowance.problems],
-  };
+  });
+  if (!hasHtml) return email;
+  // Decoded on first use, since the HTML of most emails is never asked for.
+  let html: string | undefined;
+  return Object.defineProperty(email, 'html', { enumerable: true, get: () => (html ??= joinHtml(passages)) });
 }
 
 /** The header alone, in bounded time: for a message whose body took too long to read. */

@@ -45,6 +45,8 @@ export function describePart(fields: RawField[], start: number, parent?: Part): 
   const dispositionType = disposition.value.toLowerCase();
   const isRelated = parent?.type === 'multipart/related' && parent.children.length > 0;
   const isResource = isRelated && type === 'text/plain' && !!fieldValue(fields, 'content-id');
+  // Some programs name the forms of the body, as in message.html.
+  const isFile = dispositionType === 'attachment' || (!!fileName && parent?.type !== 'multipart/alternative');
   const isText = type === 'text/plain' || type === 'text/html' || type.startsWith('multipart/');
   return {
     fields,
@@ -52,7 +54,7 @@ export function describePart(fields: RawField[], start: number, parent?: Part): 
     parameters: contentType.params,
     disposition: dispositionType,
     encoding: transferEncodingOf(fieldValue(fields, 'content-transfer-encoding')),
-    isBody: isText && !fileName && dispositionType !== 'attachment' && !isResource,
+    isBody: isText && !isFile && !isResource,
     isRelated,
     children: [],
     start,

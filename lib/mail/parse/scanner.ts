@@ -20,7 +20,7 @@ export async function scanParts(chunks: AsyncIterable<Buffer> | Buffer[], allowa
 class MimeScanner {
   private root?: Part;
   private state: 'header' | 'long-header' | 'content' | 'stopped' = 'header';
-  private readonly multiparts: { part: Part; boundary: string }[] = [];
+  private readonly multiparts: { part: Part; boundary?: string }[] = [];
   private open?: { part: Part; sink: ContentSink };
   /** Bytes that cannot be judged before more arrive, and where they start in the message. */
   private held = NO_BYTES;
@@ -63,7 +63,8 @@ class MimeScanner {
 
     const blockEnd = Math.min(end, start + MAX_HEADER_BYTES);
     const { fields, length } = readHeaderBlock(bytes.toString('latin1', start, blockEnd));
-    const endsEarly = start + length < blockEnd;
+    // The limit may cut a line inside a field's name, which does not make that line the start of the body.
+    const endsEarly = start + length < blockEnd - (isTooLong ? MAX_LINE_BYTES : 0);
     const at = endsEarly || isTooLong ? start + length : contentStart;
     this.state = isTooLong && !endsEarly ? 'long-header' : 'content';
     if (this.state === 'long-header') this.allowance.problems.add(LIMIT_PROBLEMS.header);
@@ -80,9 +81,10 @@ class MimeScanner {
     }
     this.root ??= part;
     this.multiparts.at(-1)?.part.children.push(part);
-    const boundary = part.type.startsWith('multipart/') && part.parameters.boundary?.trimEnd();
-    if (boundary && this.multiparts.length < MAX_NESTING) this.multiparts.push({ part, boundary });
-    else if (boundary) {
+    const isMultipart = part.type.startsWith('multipart/');
+    if (isMultipart && this.multiparts.length < MAX_NESTING) {
+      this.multiparts.push({ part, boundary: part.parameters.boundary?.trimEnd() || undefined });
+    } else if (isMultipart) {
       this.allowance.problems.add(LIMIT_PROBLEMS.nesting);
       part.isBody = false;
     }
@@ -126,9 +128,14 @@ class MimeScanner {
 
   private matchDelimiter(line: string): { depth: number; closes: boolean } | undefined {
     const opening = line.trimEnd();
-    const closing = opening.endsWith('--') ? opening.slice(0, -2) : undefined;
+    const closing = opening.endsWith('--') ? opening.slice(0, -2) : opening;
     const depth = this.multiparts.findLastIndex(({ boundary }) => boundary === opening || boundary === closing);
-    return depth < 0 ? undefined : { depth, closes: this.multiparts[depth]!.boundary !== opening };
+    if (depth >= 0) return { depth, closes: this.multiparts[depth]!.boundary !== opening };
+    // A multipart that names no boundary takes the first line that looks like one.
+    const innermost = this.multiparts.at(-1)!;
+    if (innermost.boundary !== undefined || !/^[-=_]*[a-z0-9]\S*$/i.test(opening)) return undefined;
+    innermost.boundary = opening;
+    return { depth: this.multiparts.length - 1, closes: false };
   }
 }
 

@@ -9,9 +9,9 @@ export class TextLayout {
   private readonly lines: string[] = [];
   private line = '';
   private lineDepth = 0;
+  private previousDepth = 0;
   private wantsSpace = false;
-  /** The quote depth of a blank line that is due before the next words. */
-  private blankDepth?: number;
+  private wantsBlankLine = false;
 
   /** Runs of white space collapse. Newsletters pad their previews with invisible characters, which are dropped. */
   write(text: string): void {
@@ -43,16 +43,17 @@ export class TextLayout {
     const line = spaced === '-- ' ? spaced : spaced.trimEnd();
     this.line = '';
     if (!line) return this.endParagraph();
-    if (this.blankDepth !== undefined && this.lines.length) {
-      this.lines.push(quoteMarks(Math.min(this.blankDepth, this.lineDepth)).trimEnd());
+    if (this.wantsBlankLine && this.lines.length) {
+      this.lines.push(quoteMarks(Math.min(this.previousDepth, this.lineDepth)).trimEnd());
     }
-    this.blankDepth = undefined;
+    this.wantsBlankLine = false;
+    this.previousDepth = this.lineDepth;
     this.lines.push(quoteMarks(this.lineDepth) + line);
   }
 
   endParagraph(): void {
     this.endLine();
-    this.blankDepth = Math.min(this.blankDepth ?? Infinity, this.quoteDepth);
+    this.wantsBlankLine = true;
   }
 
   finish(): string {

@@ -24,8 +24,12 @@ export async function splitUuencoded(
   const files: UuencodedFile[] = [];
   let text = '';
   let offset = 0;
-  let begin: { rawName: string; start: number; textLength: number } | undefined;
+  let begin: { rawName: string; start: number; line: string } | undefined;
   let file: UuencodedFile | undefined;
+
+  function keep(line: string) {
+    if (text.length <= maxTextBytes) text += line;
+  }
 
   function readLine(line: string) {
     const start = offset;
@@ -33,9 +37,8 @@ export async function splitUuencoded(
     const size = dataSize(line);
     // Only a well-formed line of data shows that the line before it was not a sentence.
     if (begin && size && line.length > (size * 4) / 3 && allowance.take('parts')) {
-      text = text.slice(0, begin.textLength);
       files.push((file = { rawName: begin.rawName, start: begin.start, end: offset, sizeBytes: 0 }));
-    }
+    } else if (begin) keep(begin.line);
     begin = undefined;
     if (file && size !== undefined) {
       file.sizeBytes += size;
@@ -46,8 +49,8 @@ export async function splitUuencoded(
     file = undefined;
     if (isEnd) return;
     const rawName = line.length < MAX_LINE_BYTES && BEGIN_LINE.exec(line)?.[1];
-    if (rawName) begin = { rawName, start, textLength: text.length };
-    if (text.length <= maxTextBytes) text += line;
+    if (rawName) begin = { rawName, start, line };
+    else keep(line);
   }
 
   let unfinished = '';
@@ -60,6 +63,7 @@ export async function splitUuencoded(
     unfinished += lines.slice(at);
   }
   readLine(unfinished);
+  if (begin) keep(begin.line);
   return { files, text: Buffer.from(text.slice(0, maxTextBytes), 'latin1'), isCut: text.length > maxTextBytes };
 }
 
