@@ -1,0 +1,143 @@
+import { unescape } from 'node:querystring';
+import sanitizeHtml, { type Attributes } from 'sanitize-html';
+
+/** Real newsletters stay under a tenth of both. The parser's time grows with their product. */
+export const MAX_TAGS = 200_000;
+export const MAX_DEPTH = 1000;
+
+/** Counted at each use, since one image may be named thousands of times. */
+export const MAX_INLINED_BYTES = 32 * 1024 * 1024;
+
+export interface SafeHtmlOptions {
+  remoteImages: boolean;
+  /** `data:` URIs by Content-ID in lower case. */
+  inlineImages: ReadonlyMap<string, string>;
+}
+
+const TAGS = [...sanitizeHtml.defaults.allowedTags, ...'body img font center strike big tt del ins style'.split(' ')];
+const LAYOUT_ATTRIBUTES =
+  'style class id dir lang title align valign width height border bgcolor background color face size cellpadding cellspacing colspan rowspan nowrap start type hidden';
+
+// Mail is written for a white page, so it gets one in the dark theme too.
+const HEAD =
+  '<!doctype html><html lang=""><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>Email</title>' +
+  '<style>html{background:#fff;color:#18181d}body{margin:16px;font:14px/1.5 system-ui,sans-serif;overflow-wrap:break-word}' +
+  'img{max-width:100%;object-fit:contain}pre{white-space:pre-wrap}' +
+  'blockquote{margin:0 0 0 4px;padding-left:12px;border-left:2px solid #d0d0d7}</style>';
+
+const CSS_URL = /url\(\s*(?:"([^"()]*)"|'([^'()]*)'|([^"'()\s]+))\s*\)/gi;
+
+class TooComplex extends Error {}
+
+/**
+ * The second guard: whatever got past the sanitiser, the browser runs nothing and loads nothing. It is also what stops
+ * the addresses in CSS that are not written as a plain `url()`, such as `@import` and escaped ones.
+ */
+export function safeHtmlHeaders(remoteImages: boolean): Record<string, string> {
+  const policy = [
+    "default-src 'none'",
+    "style-src 'unsafe-inline'",
+    `img-src data:${remoteImages ? ' https: http:' : ''}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'self'",
+    'sandbox allow-popups allow-popups-to-escape-sandbox',
+  ];
+  return {
+    'content-type': 'text/html; charset=utf-8',
+    'content-security-policy': policy.join('; '),
+    'cache-control': 'private, no-store',
+    'referrer-policy': 'no-referrer',
+    'x-content-type-options': 'nosniff',
+    'x-dns-prefetch-control': 'off',
+  };
+}
+
+/** Gives the address under which an image may be shown, or '' when it may not. */
+function imageResolver({ remoteImages, inlineImages }: SafeHtmlOptions) {
+  let room = MAX_INLINED_BYTES;
+  return (written = '') => {
+    const url = written.trim();
+    if (/^data:image\//i.test(url)) return url;
+    if (/^(https?:)?\/\//i.test(url)) return remoteImages ? url.replace(/^\/\//, 'https://') : '';
+    // RFC 2392 section 2: a cid URL is the Content-ID, percent-encoded.
+    const image = /^cid:/i.test(url) && inlineImages.get(unescape(url.slice(4)).toLowerCase());
+    if (!image || image.length > room) return '';
+    room -= image.length;
+    return image;
+  };
+}
+
+function linkAttributes(href = ''): Attributes {
+  // A relative link would point into the dashboard.
+  if (!/^\s*(https?:\/\/|mailto:|tel:)/i.test(href)) return {};
+  return { href: href.trim(), title: href.trim(), target: '_blank', rel: 'noopener noreferrer' };
+}
+
+function sanitize(html: string, options: SafeHtmlOptions): string {
+  const resolveImage = imageResolver(options);
+  const resolveCss = (css: string) =>
+    css.replace(CSS_URL, (_whole, double?: string, single?: string, bare?: string) => {
+      const url = resolveImage(double ?? single ?? bare);
+      return url ? `url("${url.replaceAll('"', '%22')}")` : 'none';
+    });
+
+  const sheets: string[] = [];
+  let depth = 0;
+  const body = sanitizeHtml(html, {
+    allowedTags: TAGS,
+    allowVulnerableTags: true,
+    allowedAttributes: {
+      '*': LAYOUT_ATTRIBUTES.split(' '),
+      a: ['href', 'target', 'rel'],
+      img: ['src', 'alt'],
+      style: ['media'],
+    },
+    allowedSchemes: ['http', 'https', 'mailto', 'tel', 'data'],
+    nonTextTags: ['script', 'textarea', 'option', 'title', 'xml', 'iframe', 'svg'],
+    parseStyleAttributes: false,
+    onOpenTag: () => {
+      if (++depth > MAX_DEPTH) throw new TooComplex();
+    },
+    onCloseTag: () => void depth--,
+    transformTags: {
+      '*': (tagName, { href, src, background, style, ...rest }) => {
+        const resolved = {
+          src: resolveImage(src),
+          background: resolveImage(background),
+          style: resolveCss(style ?? ''),
+        };
+        const kept = Object.fromEntries(Object.entries(resolved).filter(([, value]) => value));
+        return { tagName, attribs: { ...rest, ...kept, ...linkAttributes(href) } };
+      },
+    },
+    // The sanitiser passes a style sheet's text unescaped, so sheets are taken out and written anew.
+    exclusiveFilter: ({ tag, text, attribs }) => {
+      if (tag !== 'style') return false;
+      const css = resolveCss(text.replace(/<!--|-->/g, ''));
+      sheets.push(attribs.media ? `@media ${attribs.media}{${css}}` : css);
+      return true;
+    },
+  });
+  return sheets.map((css) => `<style>${css.replaceAll('<', '\\3c ')}</style>`).join('') + body;
+}
+
+function hasTooManyTags(html: string) {
+  let at = -1;
+  for (let count = 0; count <= MAX_TAGS; count++) {
+    at = html.indexOf('<', at + 1);
+    if (at < 0) return false;
+  }
+  return true;
+}
+
+/** A whole page that looks like the sender's HTML and can do nothing. Serve it with `safeHtmlHeaders`. */
+export function safeHtml(html: string, options: SafeHtmlOptions): string {
+  try {
+    if (hasTooManyTags(html)) throw new TooComplex();
+    return HEAD + sanitize(html, options);
+  } catch (error) {
+    if (!(error instanceof TooComplex)) throw error;
+    return `${HEAD}<p>This email's HTML has more than ${MAX_TAGS.toLocaleString('en')} tags, or is nested more than ${MAX_DEPTH.toLocaleString('en')} deep, so it is not shown. Read it as text instead.</p>`;
+  }
+}
