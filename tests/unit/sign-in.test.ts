@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { explainSignInProblem, safePath, throttledCode } from '@/lib/contracts/sign-in';
 import { emailAddress } from '@/lib/contracts/team';

@@ -1,0 +1,44 @@
+import { redirect } from 'next/navigation';
+import { readQuery, type QueryProps } from '@/app/_auth/read-query';
+import { currentViewer } from '@/app/_auth/require-viewer';
+import { EntryPage } from '@/components/team/entry-page';
+import { SignInForm } from '@/components/team/sign-in-form';
+import { CodeBlock } from '@/components/ui/code-block';
+import { explainSignInProblem, safePath } from '@/lib/contracts/sign-in';
+import { config } from '@/lib/infra/config';
+import { hasUsers } from '@/lib/services/team/has-users';
+
+export const metadata = { title: 'Sign in' };
+
+const noUsersYet = (
+  <EntryPage
+    title="Nobody can sign in yet"
+    description="Open the one-time link that Mailslot printed when it started: it creates the first admin. Or get a link by running this on the server:"
+  >
+    <CodeBlock wrap label="Command" code="mailslot users add you@example.com --role admin" />
+  </EntryPage>
+);
+
+const forgotten = (
+  <>
+    Forgot your password? An admin can reset it, here or on the server with{' '}
+    <code className="whitespace-nowrap">mailslot users reset-password</code>.
+  </>
+);
+
+export default async function SignInPage(props: QueryProps) {
+  const query = await readQuery(props);
+  const next = safePath(query.next);
+  if (await currentViewer()) redirect(next);
+  if (!(await hasUsers())) return noUsersYet;
+  const { oidc, url } = config();
+  return (
+    <EntryPage title="Sign in" footer={forgotten}>
+      <SignInForm
+        next={next}
+        problem={query.error && explainSignInProblem(query.error)}
+        sso={oidc && { name: oidc.name, origin: url, startNow: query.sso === 'start' }}
+      />
+    </EntryPage>
+  );
+}

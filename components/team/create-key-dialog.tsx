@@ -1,0 +1,52 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Plus } from 'lucide-react';
+import { Button } from '@/components/ui/button';
+import { CodeBlock } from '@/components/ui/code-block';
+import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { SecretOnce } from '@/components/ui/secret-once';
+import { api } from '@/lib/client/api';
+import { newApiKey } from '@/lib/contracts/team';
+import { Form, shownInForm, SubmitButton, TextField } from './form';
+import { RoleField } from './role-field';
+
+function NewKey({ apiKey }: { apiKey: string }) {
+  const example = `curl ${window.location.origin}/v1/emails \\\n  -H "Authorization: Bearer $MAILSLOT_KEY"`;
+  return (
+    <>
+      <SecretOnce label="API key" secret={apiKey} />
+      <p className="-mb-2 font-medium">Try it</p>
+      <CodeBlock label="Example request" code={example} />
+      <DialogFooter cancel="Done" />
+    </>
+  );
+}
+
+export function CreateKeyDialog() {
+  const create = useMutation(api.team.apiKeys.create.mutationOptions({ ...shownInForm, gcTime: 0 }));
+  const trigger = (
+    <Button variant="primary">
+      <Plus /> Create key
+    </Button>
+  );
+  return (
+    <Dialog
+      trigger={trigger}
+      onOpenChange={create.reset}
+      title={create.data ? 'Your new API key' : 'Create an API key'}
+    >
+      {create.data ? (
+        <NewKey apiKey={create.data.key} />
+      ) : (
+        <Form schema={newApiKey} defaults={{ role: 'viewer' }} onSubmit={(wanted) => create.mutateAsync(wanted)}>
+          <TextField name="name" label="Name" hint="What uses it. The audit log shows this name." autoComplete="off" />
+          <RoleField />
+          <DialogFooter cancel="Cancel">
+            <SubmitButton>Create</SubmitButton>
+          </DialogFooter>
+        </Form>
+      )}
+    </Dialog>
+  );
+}

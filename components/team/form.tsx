@@ -1,0 +1,85 @@
+'use client';
+
+import { zodResolver } from '@hookform/resolvers/zod';
+import { useSyncExternalStore, type ComponentProps, type ReactNode } from 'react';
+import {
+  FormProvider,
+  useForm,
+  useFormContext,
+  useFormState,
+  type DefaultValues,
+  type FieldValues,
+} from 'react-hook-form';
+import type { z } from 'zod';
+import { Button, type ButtonProps } from '@/components/ui/button';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { Notice } from '@/components/ui/notice';
+import { setFormErrors } from '@/lib/client/errors';
+
+interface FormProps<Typed extends FieldValues, Checked extends FieldValues> {
+  schema: z.ZodType<Checked, Typed>;
+  defaults?: DefaultValues<Typed>;
+  onSubmit: (values: Checked) => Promise<unknown>;
+  children: ReactNode;
+}
+
+/** Checks what is typed by the API's own schema, and puts each refusal at its field. */
+export function Form<Typed extends FieldValues, Checked extends FieldValues>(props: FormProps<Typed, Checked>) {
+  const form = useForm({ resolver: zodResolver(props.schema), defaultValues: props.defaults });
+  const { errors, isSubmitting } = form.formState;
+  const submit = form.handleSubmit((values) => props.onSubmit(values).catch((error) => setFormErrors(form, error)));
+  return (
+    <FormProvider {...form}>
+      <form
+        method="post"
+        noValidate
+        className="grid grid-cols-1 gap-4"
+        onSubmit={(event) => (isSubmitting ? event.preventDefault() : submit(event))}
+      >
+        {errors.root && <Notice tone="danger">{errors.root.message}</Notice>}
+        {props.children}
+      </form>
+    </FormProvider>
+  );
+}
+
+/** For a mutation that a `Form` runs: the form shows the refusal, so no toast should. */
+export const shownInForm = { onError: () => undefined };
+
+export function useFormField(name: string) {
+  const { register } = useFormContext();
+  const { errors } = useFormState({ name });
+  return { control: register(name), error: errors[name]?.message as string | undefined };
+}
+
+export type TextFieldProps = ComponentProps<'input'> & { name: string; label: string; hint?: ReactNode };
+
+export function TextField({ name, label, hint, ...input }: TextFieldProps) {
+  const { control, error } = useFormField(name);
+  return (
+    <Field label={label} hint={!error && hint} error={error}>
+      <Input {...input} {...control} />
+    </Field>
+  );
+}
+
+/** Not `type="email"`, with which Chrome would rewrite an international domain as Punycode. */
+export const EmailField = (props: Partial<TextFieldProps>) => (
+  <TextField name="email" label="Email" inputMode="email" autoCapitalize="none" spellCheck={false} {...props} />
+);
+
+const neverChanges = () => () => undefined;
+
+/** False until the page's scripts have loaded, and a click would be heard. */
+export const useIsInteractive = () =>
+  useSyncExternalStore(
+    neverChanges,
+    () => true,
+    () => false,
+  );
+
+export function SubmitButton(props: ButtonProps) {
+  const { isSubmitting } = useFormState();
+  return <Button type="submit" variant="primary" disabled={!useIsInteractive()} loading={isSubmitting} {...props} />;
+}

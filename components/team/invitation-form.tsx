@@ -1,0 +1,30 @@
+'use client';
+
+import { client } from '@/lib/client/api';
+import { acceptance, type Acceptance } from '@/lib/contracts/team';
+import { Form, SubmitButton, TextField } from './form';
+import { AccountName, PasswordField } from './password-field';
+import { enterWith } from './sign-in';
+
+interface InvitationFormProps {
+  token: string;
+  email: string;
+  name: string;
+  isReset: boolean;
+}
+
+export function InvitationForm({ token, email, name, isReset }: InvitationFormProps) {
+  async function accept(values: Acceptance) {
+    await client.team.acceptInvitation(values);
+    await enterWith({ email, password: values.password });
+  }
+
+  return (
+    <Form schema={acceptance} defaults={{ token }} onSubmit={accept}>
+      {!isReset && <TextField name="name" label="Your name" autoComplete="name" defaultValue={name} />}
+      <AccountName email={email} />
+      <PasswordField isNew label={isReset ? 'New password' : 'Password'} />
+      <SubmitButton>{isReset ? 'Set password' : 'Join the team'}</SubmitButton>
+    </Form>
+  );
+}

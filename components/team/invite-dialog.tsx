@@ -1,0 +1,55 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { UserPlus } from 'lucide-react';
+import { useState } from 'react';
+import { useController } from 'react-hook-form';
+import { toast } from 'sonner';
+import { Button } from '@/components/ui/button';
+import { Checkbox } from '@/components/ui/checkbox';
+import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { api } from '@/lib/client/api';
+import { newUser, type NewUser } from '@/lib/contracts/team';
+import { EmailField, Form, shownInForm, SubmitButton } from './form';
+import type { IssuedLink } from './link-dialog';
+import { RoleField } from './role-field';
+
+function SsoOnlyField() {
+  const { field } = useController({ name: 'ssoOnly', defaultValue: true });
+  return (
+    <Field inline label="Single sign-on only" hint="They need no link, and get no password here.">
+      <Checkbox checked={field.value} onCheckedChange={field.onChange} />
+    </Field>
+  );
+}
+
+export function InviteDialog({ hasSso, onLink }: { hasSso: boolean; onLink: (issued: IssuedLink) => void }) {
+  const [open, setOpen] = useState(false);
+  const create = useMutation(api.team.users.create.mutationOptions(shownInForm));
+
+  async function invite(wanted: NewUser) {
+    const { email, link } = await create.mutateAsync(wanted);
+    setOpen(false);
+    if (link) onLink({ email, link });
+    else toast.success(`${email} can now use single sign-on.`);
+  }
+
+  const trigger = (
+    <Button variant="primary">
+      <UserPlus /> Invite someone
+    </Button>
+  );
+  return (
+    <Dialog trigger={trigger} open={open} onOpenChange={setOpen} title="Invite someone">
+      <Form schema={newUser} defaults={{ role: 'viewer' }} onSubmit={invite}>
+        <EmailField autoComplete="off" placeholder="name@example.com" />
+        <RoleField />
+        {hasSso && <SsoOnlyField />}
+        <DialogFooter cancel="Cancel">
+          <SubmitButton>Invite</SubmitButton>
+        </DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,30 @@
+'use client';
+
+import { role, type Role } from '@/lib/contracts/roles';
+import { useFormField } from './form';
+
+export const ROLES: Record<Role, { label: string; may: string }> = {
+  viewer: { label: 'Viewer', may: 'Reads all mail, and what happened to it.' },
+  operator: { label: 'Operator', may: 'Also replays, reroutes, dismisses and pauses.' },
+  admin: { label: 'Admin', may: 'Also changes routes, webhooks, users and keys.' },
+};
+
+export function RoleField() {
+  const { control } = useFormField('role');
+  return (
+    <fieldset className="min-w-0">
+      <legend className="mb-1.5 font-medium">Role</legend>
+      <div className="divide-y overflow-clip rounded-lg border border-line-strong shadow-xs">
+        {role.options.map((value) => (
+          <label key={value} className="flex cursor-pointer items-start gap-3 px-3 py-2.5 has-checked:bg-canvas">
+            <input type="radio" value={value} {...control} className="mt-0.5 size-4 shrink-0 accent-accent" />
+            <span>
+              <span className="block font-medium">{ROLES[value].label}</span>{' '}
+              <span className="text-muted">{ROLES[value].may}</span>
+            </span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

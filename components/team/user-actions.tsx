@@ -1,0 +1,92 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Link2, Shield, UserMinus } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { z } from 'zod';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import { api } from '@/lib/client/api';
+import { role } from '@/lib/contracts/roles';
+import type { User } from '@/lib/contracts/team';
+import { Form, shownInForm, SubmitButton } from './form';
+import type { IssuedLink } from './link-dialog';
+import { RoleField } from './role-field';
+import { useViewer } from './viewer';
+
+const roleChoice = z.object({ role });
+
+function RoleForm({ user, onDone }: { user: User; onDone: () => void }) {
+  const router = useRouter();
+  const update = useMutation(api.team.users.update.mutationOptions(shownInForm));
+
+  async function save(choice: z.infer<typeof roleChoice>) {
+    await update.mutateAsync({ id: user.id, ...choice });
+    onDone();
+    // The role may have been the viewer's own.
+    router.refresh();
+  }
+
+  return (
+    <Form schema={roleChoice} defaults={{ role: user.role }} onSubmit={save}>
+      <RoleField />
+      <DialogFooter cancel="Cancel">
+        <SubmitButton>Change role</SubmitButton>
+      </DialogFooter>
+    </Form>
+  );
+}
+
+export function UserActions({ user, onLink }: { user: User; onLink: (issued: IssuedLink) => void }) {
+  const { id, email, hasPassword } = user;
+  const isSelf = useViewer().id === id;
+  const [dialog, setDialog] = useState<'role' | 'reset' | 'remove'>();
+  const reset = useMutation(api.team.users.resetPassword.mutationOptions({ onSuccess: onLink }));
+  const remove = useMutation(
+    api.team.users.delete.mutationOptions({ onSuccess: () => toast.success(`Removed ${email}.`) }),
+  );
+  const close = () => setDialog(undefined);
+  const resetLabel = hasPassword ? 'Reset password' : 'Make a new link';
+
+  return (
+    <>
+      <Menu label={`Actions for ${email}`}>
+        <MenuItem onSelect={() => setDialog('role')}>
+          <Shield /> Change role
+        </MenuItem>
+        {!isSelf && (
+          <MenuItem onSelect={() => setDialog('reset')}>
+            <Link2 /> {resetLabel}
+          </MenuItem>
+        )}
+        <MenuSeparator />
+        <MenuItem danger onSelect={() => setDialog('remove')}>
+          <UserMinus /> {isSelf ? 'Leave the team' : 'Remove'}
+        </MenuItem>
+      </Menu>
+      <Dialog open={dialog === 'role'} onOpenChange={close} title={`Role of ${email}`} description="It holds at once.">
+        <RoleForm user={user} onDone={close} />
+      </Dialog>
+      <ConfirmDialog
+        open={dialog === 'reset'}
+        onOpenChange={close}
+        title={hasPassword ? `Reset the password of ${email}?` : `Make a new link for ${email}?`}
+        description={`${hasPassword ? 'Their password' : 'Any earlier link'} stops working and they are signed out. You get a link with which they choose a password.`}
+        confirmLabel={resetLabel}
+        onConfirm={() => reset.mutateAsync({ id })}
+      />
+      <ConfirmDialog
+        danger
+        open={dialog === 'remove'}
+        onOpenChange={close}
+        title={isSelf ? 'Leave the team?' : `Remove ${email}?`}
+        description={`${isSelf ? 'You' : 'They'} are signed out at once. API keys keep working until they are revoked.`}
+        confirmLabel={isSelf ? 'Leave' : 'Remove'}
+        onConfirm={() => remove.mutateAsync({ id })}
+      />
+    </>
+  );
+}
