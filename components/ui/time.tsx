@@ -13,14 +13,14 @@ const formats = {
   clock: local({ timeStyle: 'medium' }),
   full: local({ dateStyle: 'medium', timeStyle: 'short' }),
 };
-const thisYear = local({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+export const shortTime = local({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const otherYear = local({ dateStyle: 'medium' });
 
 function recent(date: Date, now: number) {
   const minutes = Math.floor((now - date.getTime()) / MINUTE);
   if (Math.abs(minutes) <= 1 && minutes < 1) return 'just now';
   if (minutes > 0 && minutes < 60) return `${minutes} min ago`;
-  return (date.getFullYear() === new Date(now).getFullYear() ? thisYear : otherYear).format(date);
+  return (date.getFullYear() === new Date(now).getFullYear() ? shortTime : otherYear).format(date);
 }
 
 interface TimeProps {

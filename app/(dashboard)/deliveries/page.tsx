@@ -1,0 +1,7 @@
+import { DeliveriesScreen } from '@/components/deliveries/deliveries-screen';
+
+export const metadata = { title: 'Deliveries' };
+
+export default function DeliveriesPage() {
+  return <DeliveriesScreen />;
+}

@@ -1,0 +1,109 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { Check, Clock, X } from 'lucide-react';
+import Link from 'next/link';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Drawer } from '@/components/ui/dialog';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Fact, Facts } from '@/components/ui/facts';
+import { QueryState } from '@/components/ui/query-state';
+import { Tab, TabList, TabPanel, Tabs } from '@/components/ui/tabs';
+import { Untrusted } from '@/components/ui/untrusted';
+import { api } from '@/lib/client/api';
+import type { Attempt } from '@/lib/contracts/attempts';
+import type { Delivery } from '@/lib/contracts/deliveries';
+import { AttemptDetails } from './attempt-details';
+import { useOpenAttempt } from './attempt-link';
+import { DeliveryActions } from './delivery-actions';
+import { DeliveryBadge, DeliveryProgress, describeOrigin, WebhookLink } from './delivery-state';
+
+function Attempts({ attempts }: { attempts: Attempt[] }) {
+  const [open, setOpen] = useOpenAttempt();
+  const shown = attempts.find(({ number }) => number === open.attempt) ?? attempts.at(-1);
+  if (!shown) {
+    return (
+      <EmptyState icon={Clock} title="No attempt yet">
+        The request and its answer appear here as soon as it is sent.
+      </EmptyState>
+    );
+  }
+  return (
+    <Tabs value={String(shown.number)} onValueChange={(number) => setOpen({ attempt: Number(number) })}>
+      <TabList aria-label="Attempts" className="gap-4">
+        {attempts.map(({ number, succeeded }) => (
+          <Tab key={number} value={String(number)}>
+            {succeeded ? <Check className="size-3.5 text-success" /> : <X className="size-3.5 text-danger" />}
+            Attempt {number}
+          </Tab>
+        ))}
+      </TabList>
+      <TabPanel value={String(shown.number)}>
+        <AttemptDetails attempt={shown} />
+      </TabPanel>
+    </Tabs>
+  );
+}
+
+function Summary({ delivery }: { delivery: Delivery }) {
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <DeliveryBadge delivery={delivery} />
+        <span className="mr-auto text-muted">
+          <DeliveryProgress delivery={delivery} />
+        </span>
+        <CopyButton text={location.href}>Copy link</CopyButton>
+        <DeliveryActions delivery={delivery} />
+      </div>
+      <Facts>
+        <Fact name="Email">
+          <Link href={`/emails/${delivery.emailId}`} className="link line-clamp-2 w-fit">
+            <Untrusted>{delivery.email.subject || '(no subject)'}</Untrusted>
+          </Link>
+        </Fact>
+        <Fact name="Webhook">
+          <WebhookLink delivery={delivery} />
+        </Fact>
+        <Fact name="Reason">{describeOrigin(delivery)}</Fact>
+        <Fact name="Event id">
+          <code className="text-xs select-all">{delivery.eventId}</code>
+        </Fact>
+        {delivery.replayOf && (
+          <Fact name="Replay of">
+            <code className="text-xs select-all">{delivery.replayOf}</code>
+          </Fact>
+        )}
+      </Facts>
+    </>
+  );
+}
+
+function OpenDelivery({ id }: { id: string }) {
+  const query = useQuery(
+    api.deliveries.get.queryOptions({
+      input: { id },
+      refetchInterval: ({ state }) => (state.data?.status === 'pending' || state.data?.pendingReplayId ? 3000 : false),
+    }),
+  );
+  return (
+    <QueryState query={query}>
+      {(delivery) => (
+        <>
+          <Summary delivery={delivery} />
+          <Attempts attempts={delivery.attempts} />
+        </>
+      )}
+    </QueryState>
+  );
+}
+
+/** Put one on each page that has an AttemptLink. */
+export function AttemptDrawer() {
+  const [{ delivery }, setOpen] = useOpenAttempt();
+  return (
+    <Drawer title="Delivery" open={Boolean(delivery)} onOpenChange={() => setOpen(null)}>
+      {delivery && <OpenDelivery id={delivery} />}
+    </Drawer>
+  );
+}

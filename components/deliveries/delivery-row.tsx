@@ -1,0 +1,62 @@
+import { Badge } from '@/components/ui/badge';
+import { SelectRow, type Selection } from '@/components/ui/selection';
+import { rowLink, Td, Tr } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Delivery } from '@/lib/contracts/deliveries';
+import { AttemptLink } from './attempt-link';
+import { DeliveryActions } from './delivery-actions';
+import { DeliveryBadge, DeliveryProgress } from './delivery-state';
+
+interface DeliveryRowProps {
+  delivery: Delivery;
+  showWebhook: boolean;
+  /** Absent for a viewer. */
+  selection?: Selection;
+}
+
+export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowProps) {
+  const { id, email, webhook, lastAttempt, replayOf, createdAt } = delivery;
+  const subject = email.subject || '(no subject)';
+  const cause = <Untrusted>{lastAttempt?.cause.summary ?? 'Not sent yet.'}</Untrusted>;
+  const time = <Time value={lastAttempt?.startedAt ?? createdAt} />;
+  const actions = selection && (
+    <div className="relative z-10 ml-auto flex w-fit gap-1">
+      <DeliveryActions delivery={delivery} />
+    </div>
+  );
+  return (
+    <Tr>
+      {selection && <SelectRow selection={selection} id={id} name={subject} />}
+      <Td className="@max-4xl:hidden">
+        <DeliveryBadge delivery={delivery} />
+      </Td>
+      <Td>
+        <div className="flex items-center gap-2">
+          <AttemptLink deliveryId={id} {...rowLink} className={`${rowLink.className} truncate`}>
+            <Untrusted>{subject}</Untrusted>
+          </AttemptLink>
+          {replayOf && <Badge>Replay</Badge>}
+        </div>
+        <p className="truncate text-xs/5 text-muted">
+          {showWebhook && `To ${webhook.name} · `}
+          <Untrusted>{email.from ?? 'No sender'}</Untrusted>
+        </p>
+        <div className="@4xl:hidden">
+          <p className="line-clamp-2 text-xs/5">{cause}</p>
+          <div className="mt-1 flex flex-wrap items-center gap-2 text-xs text-muted">
+            <DeliveryBadge delivery={delivery} /> {time} {actions}
+          </div>
+        </div>
+      </Td>
+      <Td className="@max-4xl:hidden">
+        <p className="truncate">{cause}</p>
+        <p className="truncate text-xs/5 text-muted">
+          <DeliveryProgress delivery={delivery} />
+        </p>
+      </Td>
+      <Td className="text-right text-xs text-muted @max-4xl:hidden">{time}</Td>
+      {selection && <Td className="pl-0 @max-4xl:hidden">{actions}</Td>}
+    </Tr>
+  );
+}

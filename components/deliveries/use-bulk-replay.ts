@@ -1,0 +1,21 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { toast } from 'sonner';
+import { api } from '@/lib/client/api';
+import { plural } from '@/lib/client/format';
+import type { DeliveryFilter } from '@/lib/contracts/deliveries';
+
+export const countDeliveries = (count: number) => plural(count, 'delivery', 'deliveries');
+
+/** How many replays a bulk replay would make now. */
+export const useReplayCount = (filter: DeliveryFilter, enabled = true) =>
+  useQuery(
+    api.replays.create.queryOptions({ input: { filter, dryRun: true }, enabled, refetchInterval: 5000, gcTime: 0 }),
+  );
+
+export const useStartBulkReplay = () =>
+  useMutation(
+    api.replays.create.mutationOptions({
+      onSuccess: ({ count }) =>
+        void toast.success(count ? `Replaying ${countDeliveries(count)}` : 'There was nothing left to replay'),
+    }),
+  );
