@@ -1,7 +1,8 @@
 import { test as base, expect, type Cookie } from '@playwright/test';
 import type { Role } from '@/lib/contracts/roles';
 import { startMailslot, type Mailslot } from '@/tests/support';
-import { addMember, signIn, type Member } from './members';
+import { addMember, type Member } from '@/tests/support/team';
+import { signIn } from './sign-in';
 import { watchBrowser } from './watch-browser';
 
 export { expect };
