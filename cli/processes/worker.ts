@@ -1,10 +1,19 @@
 // The worker role: sets up the process, and hands over to worker/main.ts.
 import { setSourceMapsSupport } from 'node:module';
 import { importBuilt } from '@/cli/setup/paths.js';
+import { stopRequest } from '@/cli/stop-request';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
 
 process.title = 'mailslot worker';
 exportToEnvironment({ NODE_ENV: process.argv.includes('--dev') ? 'development' : 'production' });
 // Stack traces name our sources. The maps of packages would only take memory.
 setSourceMapsSupport(true, { nodeModules: false });
-await importBuilt('worker/main.js');
+const stopRequested = stopRequest();
+const { runWorker } = (await importBuilt('worker/main.js')) as {
+  runWorker(stop: Promise<void>, onReady: () => void): Promise<void>;
+};
+await runWorker(stopRequested, () => process.send?.('ready')).catch((error: Error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+process.exit(0);

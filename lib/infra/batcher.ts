@@ -15,7 +15,12 @@ export interface BatchOptions<Item, Result> {
 }
 
 /** Whatever gathers while one batch runs goes into the next. When idle, an item waits only for the current turn of the event loop. */
-export function batcher<Item, Result>({ run, maxItems, isItemFault, overlap }: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
+export function batcher<Item, Result>({
+  run,
+  maxItems,
+  isItemFault,
+  overlap,
+}: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
   const waiting: Waiting<Item, Result>[] = [];
   let running = 0;
   let late = 0;

@@ -5,14 +5,17 @@ import { createPool } from './pool';
 import { singleton } from './singleton';
 
 /** A job only points at rows. If it is lost, the sweep finds the same work a moment later. */
-export type Job = { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
+export type Job =
+  { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
 
 const NAME = 'mailslot';
 const CLOSE_PATIENCE_MS = 1000;
 /** On Redis, `add` hangs for as long as an outage lasts. */
 const MAX_UNANSWERED = 200;
 
-const postgres = () => ({ connection: { connectionString: config().databaseUrl, max: 2, connectionTimeoutMillis: 10_000 } });
+const postgres = () => ({
+  connection: { connectionString: config().databaseUrl, max: 2, connectionTimeoutMillis: 10_000 },
+});
 const redis = (url: string) => ({ connection: { url, maxRetriesPerRequest: null } });
 
 let lastComplaintAt = 0;
@@ -33,7 +36,10 @@ const queue = singleton('queue', () => {
 export function enqueue(job: Job, at?: Date): void {
   const { opened, unanswered } = queue();
   if (unanswered.size >= MAX_UNANSWERED) return;
-  const timing = at && { delay: Math.max(0, at.getTime() - Date.now()), jobId: [...Object.values(job), at.getTime()].join('-') };
+  const timing = at && {
+    delay: Math.max(0, at.getTime() - Date.now()),
+    jobId: [...Object.values(job), at.getTime()].join('-'),
+  };
   const adding: Promise<unknown> = opened
     .add(job.kind, job, { removeOnComplete: true, removeOnFail: true, ...timing })
     .catch((error: unknown) => {
@@ -60,7 +66,9 @@ export function consumeJobs(handle: (job: Job) => Promise<void> | void): { close
     ? new Worker(NAME, processor, { ...options, ...redis(redisUrl) })
     : new Worker(NAME, processor, { ...options, ...postgres() }, createPostgresBackend);
   worker.on('error', complain);
-  worker.on('failed', (job: { data: Job } | undefined, err: Error) => log().warn({ err, job: job?.data }, 'A job failed'));
+  worker.on('failed', (job: { data: Job } | undefined, err: Error) =>
+    log().warn({ err, job: job?.data }, 'A job failed'),
+  );
   return { close: () => withoutHanging(worker.close()) };
 }
 

@@ -16,7 +16,10 @@ export function canonicalParts(address: string): AddressParts {
   const at = lower.lastIndexOf('@');
   if (at < 0) return { local: lower, domain: '' };
   // RFC 5321 section 4.1.2: quotes around a local part do not change it.
-  return { local: lower.slice(0, at).replace(/^"(.*)"$/, '$1'), domain: asciiDomain(lower.slice(at + 1).replace(/\.$/, '')) };
+  return {
+    local: lower.slice(0, at).replace(/^"(.*)"$/, '$1'),
+    domain: asciiDomain(lower.slice(at + 1).replace(/\.$/, '')),
+  };
 }
 
 /** The address with its domain as DNS spells it, which is how nearly every sender writes it. */

@@ -7,7 +7,18 @@ const PREVIEW_CHARACTERS = 500;
 /** What is kept of a message's own words. Bodies and headers are read from the raw message when someone asks. */
 export type MessageDigest = Pick<
   ParsedEmail,
-  'from' | 'to' | 'cc' | 'replyTo' | 'subject' | 'messageId' | 'inReplyTo' | 'date' | 'hasText' | 'hasHtml' | 'attachments' | 'problems'
+  | 'from'
+  | 'to'
+  | 'cc'
+  | 'replyTo'
+  | 'subject'
+  | 'messageId'
+  | 'inReplyTo'
+  | 'date'
+  | 'hasText'
+  | 'hasHtml'
+  | 'attachments'
+  | 'problems'
 > & { preview: string; kind: EmailKind };
 
 /** Stored as JSON, so its shape is a storage format. */
@@ -28,7 +39,22 @@ export interface EmailContent {
 export function digestMessage(email: ParsedEmail, kind: EmailKind): MessageDigest {
   const { from, to, cc, replyTo, subject, messageId, inReplyTo, date, hasText, hasHtml, attachments, problems } = email;
   const preview = truncate(email.text.trimStart(), PREVIEW_CHARACTERS).trimEnd();
-  return { from, to, cc, replyTo, subject, messageId, inReplyTo, date, hasText, hasHtml, attachments, problems, preview, kind };
+  return {
+    from,
+    to,
+    cc,
+    replyTo,
+    subject,
+    messageId,
+    inReplyTo,
+    date,
+    hasText,
+    hasHtml,
+    attachments,
+    problems,
+    preview,
+    kind,
+  };
 }
 
 export const attachmentId = (emailId: string, index: number) => `${emailId}_${index + 1}`;

@@ -13,7 +13,10 @@ export interface Lineage {
 }
 
 /** RFC 5322 section 3.6.4: References runs from the root to the parent, whom In-Reply-To names. */
-export function lineageOf(email: Pick<ParsedEmail, 'messageId' | 'inReplyTo' | 'references'>, emailId: string): Lineage {
+export function lineageOf(
+  email: Pick<ParsedEmail, 'messageId' | 'inReplyTo' | 'references'>,
+  emailId: string,
+): Lineage {
   const named = new Set([...email.references, email.inReplyTo ?? '']);
   const ancestors = [...named].filter((id) => id && id !== '<>' && id !== email.messageId);
   ancestors.splice(1, ancestors.length - MAX_ANCESTORS);

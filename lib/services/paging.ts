@@ -25,4 +25,7 @@ export function toPage<Item extends { id: string }>(items: Item[], { limit }: Pa
 }
 
 /** Prisma passes "%" and "_" on to LIKE, where they would be wildcards. */
-export const containing = (text: string) => ({ contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const });
+export const containing = (text: string) => ({
+  contains: text.replace(/[\\%_]/g, '\\$&'),
+  mode: 'insensitive' as const,
+});

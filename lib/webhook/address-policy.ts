@@ -14,7 +14,11 @@ export function isPublicAddress(address: string): boolean {
 }
 
 /** Why a connection to this address is not allowed, if it is not. `isAllowed` tells the networks that the operator has opened. */
-export function addressRefusal(address: string, protocol: string, isAllowed: (address: string) => boolean): string | undefined {
+export function addressRefusal(
+  address: string,
+  protocol: string,
+  isAllowed: (address: string) => boolean,
+): string | undefined {
   if (isAllowed(address)) return undefined;
   if (!isPublicAddress(address)) return `${address} is not a public address.`;
   return protocol === 'https:' ? undefined : `${address} is a public address, which needs HTTPS.`;

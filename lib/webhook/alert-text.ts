@@ -1,6 +1,11 @@
 /** Slack reads only these three as markup (for links and mentions); Mattermost and others also act on a bare "@channel". */
 const asText = (text: string) =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('@', '@\u200b').replace(/\s+/g, ' ');
+  text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('@', '@\u200b')
+    .replace(/\s+/g, ' ');
 
 const minute = (time: Date) => `${time.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
@@ -15,9 +20,12 @@ export const failingAlert = ({ webhookName, since, pageUrl }: Outage, cause: str
   `${asText(`Mailslot: the webhook "${webhookName}" is failing since ${minute(since)}. ${cause}`)}\n${pageUrl}`;
 
 export function recoveredAlert({ webhookName, since, pageUrl }: Outage, failed: number, automatic: boolean): string {
-  const left = failed ? ` ${failed} failed ${failed === 1 ? 'delivery' : 'deliveries'} ${automatic ? 'will be replayed' : 'can be replayed now'}.` : '';
+  const left = failed
+    ? ` ${failed} failed ${failed === 1 ? 'delivery' : 'deliveries'} ${automatic ? 'will be replayed' : 'can be replayed now'}.`
+    : '';
   return `${asText(`Mailslot: the webhook "${webhookName}" has recovered from the outage that began ${minute(since)}.${left}`)}\n${pageUrl}`;
 }
 
 /** A body for Slack's incoming webhooks, with formatting and link previews off. */
-export const alertBody = (text: string) => Buffer.from(JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }));
+export const alertBody = (text: string) =>
+  Buffer.from(JSON.stringify({ text, mrkdwn: false, unfurl_links: false, unfurl_media: false }));

@@ -3,7 +3,7 @@ import { succeeded, type Outcome } from './outcome';
 
 type Explanation = [summary: string, fix: string];
 
-const LOOK_AT_ITS_LOGS = "Ask whoever runs the receiver to look at its logs, then replay.";
+const LOOK_AT_ITS_LOGS = 'Ask whoever runs the receiver to look at its logs, then replay.';
 
 function explainStatus(status: number, location?: string): Explanation {
   if (status >= 300 && status < 400) {
@@ -15,24 +15,39 @@ function explainStatus(status: number, location?: string): Explanation {
   switch (status) {
     case 401:
     case 403:
-      return [`The receiver did not let us in (${status}).`, "Check that the receiver has this webhook's current secret and credentials, and that no firewall or CSRF check blocks the request."];
+      return [
+        `The receiver did not let us in (${status}).`,
+        "Check that the receiver has this webhook's current secret and credentials, and that no firewall or CSRF check blocks the request.",
+      ];
     case 404:
     case 410:
       return [`The receiver has nothing at this address (${status}).`, "Check the path in the webhook's URL."];
     case 405:
-      return ['The receiver does not take POST at this address (405).', "Check the path in the webhook's URL, or let that path take POST."];
+      return [
+        'The receiver does not take POST at this address (405).',
+        "Check the path in the webhook's URL, or let that path take POST.",
+      ];
     case 413:
-      return ['The receiver found the request too large (413).', 'Raise the body size limit of the receiver or of the proxy before it.'];
+      return [
+        'The receiver found the request too large (413).',
+        'Raise the body size limit of the receiver or of the proxy before it.',
+      ];
     case 429:
       return ['The receiver asked us to slow down (429).', 'Give the webhook a rate limit.'];
     case 502:
     case 503:
     case 504:
-      return [`The receiving application is down or overloaded (${status}).`, 'Ask whoever runs it to bring it back, then replay.'];
+      return [
+        `The receiving application is down or overloaded (${status}).`,
+        'Ask whoever runs it to bring it back, then replay.',
+      ];
     default:
       return status >= 500
         ? [`The receiving application ran into an error (${status}).`, LOOK_AT_ITS_LOGS]
-        : [`The receiver refused the request (${status}).`, "Its answer may say why. Check that it expects this webhook's format and has its secret."];
+        : [
+            `The receiver refused the request (${status}).`,
+            "Its answer may say why. Check that it expects this webhook's format and has its secret.",
+          ];
   }
 }
 
@@ -54,32 +69,71 @@ function explainError(kind: string, { status, error }: Outcome): Explanation {
   switch (kind) {
     case 'timeout':
       return status
-        ? [`The receiver began to answer (${status}) but had not finished after ${detail}.`, 'Make the receiver end its answer; it needs no body.']
-        : [`The receiver did not answer within ${detail}.`, "Let the receiver answer first and do its work afterwards, or raise the webhook's timeout."];
+        ? [
+            `The receiver began to answer (${status}) but had not finished after ${detail}.`,
+            'Make the receiver end its answer; it needs no body.',
+          ]
+        : [
+            `The receiver did not answer within ${detail}.`,
+            "Let the receiver answer first and do its work afterwards, or raise the webhook's timeout.",
+          ];
     case 'blocked_address':
-      return [`Mailslot did not connect: ${error?.message}`, 'Use a public HTTPS address, or add this network to MAILSLOT_ALLOW_NETWORKS.'];
+      return [
+        `Mailslot did not connect: ${error?.message}`,
+        'Use a public HTTPS address, or add this network to MAILSLOT_ALLOW_NETWORKS.',
+      ];
     case 'unavailable':
-      return ['Mailslot could not read the stored message, so nothing was sent.', 'Check that the store is reachable and whole, then replay.'];
+      return [
+        'Mailslot could not read the stored message, so nothing was sent.',
+        'Check that the store is reachable and whole, then replay.',
+      ];
     case 'unknown_host':
-      return ["The receiver's host name does not exist.", "Check the spelling of the webhook's URL, and the name's DNS record."];
+      return [
+        "The receiver's host name does not exist.",
+        "Check the spelling of the webhook's URL, and the name's DNS record.",
+      ];
     case 'dns_failure':
-      return ["DNS did not answer for the receiver's host name.", 'This usually passes. If it lasts, check the DNS of that domain and of this server.'];
+      return [
+        "DNS did not answer for the receiver's host name.",
+        'This usually passes. If it lasts, check the DNS of that domain and of this server.',
+      ];
     case 'connection_refused':
-      return ["Nothing is listening at the receiver's address.", "Start the receiver, or correct the host and port in the webhook's URL."];
+      return [
+        "Nothing is listening at the receiver's address.",
+        "Start the receiver, or correct the host and port in the webhook's URL.",
+      ];
     case 'unreachable':
-      return ["The receiver's server could not be reached.", 'Check that it is up, and that its firewall lets this server in.'];
+      return [
+        "The receiver's server could not be reached.",
+        'Check that it is up, and that its firewall lets this server in.',
+      ];
     case 'connection_lost':
-      return ['The receiver hung up before it had answered.', `It may have crashed or been restarted. ${LOOK_AT_ITS_LOGS}`];
+      return [
+        'The receiver hung up before it had answered.',
+        `It may have crashed or been restarted. ${LOOK_AT_ITS_LOGS}`,
+      ];
     case 'certificate_expired':
-      return [`The receiver's certificate ${detail ? `expired on ${detail}` : 'has expired'}.`, 'Renew the certificate, then replay.'];
+      return [
+        `The receiver's certificate ${detail ? `expired on ${detail}` : 'has expired'}.`,
+        'Renew the certificate, then replay.',
+      ];
     case 'certificate_name':
-      return ["The receiver's certificate is for another host name.", "Correct the webhook's URL, or get a certificate for this name."];
+      return [
+        "The receiver's certificate is for another host name.",
+        "Correct the webhook's URL, or get a certificate for this name.",
+      ];
     case 'certificate_untrusted':
-      return ["The receiver's certificate is not from a trusted authority, or its chain is incomplete.", 'Serve the full chain of a public authority, or name your own authority in NODE_EXTRA_CA_CERTS.'];
+      return [
+        "The receiver's certificate is not from a trusted authority, or its chain is incomplete.",
+        'Serve the full chain of a public authority, or name your own authority in NODE_EXTRA_CA_CERTS.',
+      ];
     case 'tls_failure':
       return ['No secure connection could be set up.', 'Check that the receiver speaks HTTPS on this port.'];
     default:
-      return ['The exchange with the receiver broke off.', `Check that it speaks HTTP at this address. ${LOOK_AT_ITS_LOGS}`];
+      return [
+        'The exchange with the receiver broke off.',
+        `Check that it speaks HTTP at this address. ${LOOK_AT_ITS_LOGS}`,
+      ];
   }
 }
 

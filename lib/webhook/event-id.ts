@@ -17,5 +17,7 @@ export function eventIdFor(emailId: string, ...scope: string[]): string {
 
 export function emailIdOfEvent(eventId: string): string | undefined {
   if (!/^evt_[0-9a-f]{32}$/.test(eventId)) return undefined;
-  return BigInt(`0x${eventId.slice(4, 4 + EMAIL_DIGITS)}`).toString(36).padStart(2 * HALF, '0');
+  return BigInt(`0x${eventId.slice(4, 4 + EMAIL_DIGITS)}`)
+    .toString(36)
+    .padStart(2 * HALF, '0');
 }

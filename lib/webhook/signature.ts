@@ -19,7 +19,9 @@ export interface Signed {
 export async function signBody(body: Body, secrets: string[], eventId: string, at: number): Promise<Signed> {
   const seconds = Math.floor(at / 1000);
   const own = secrets.map((secret) => createHmac('sha256', secret).update(`${seconds}.`));
-  const standard = secrets.flatMap(standardKey).map((key) => createHmac('sha256', key).update(`${eventId}.${seconds}.`));
+  const standard = secrets
+    .flatMap(standardKey)
+    .map((key) => createHmac('sha256', key).update(`${eventId}.${seconds}.`));
   const plain = createHash('sha256');
 
   let bytes = 0;

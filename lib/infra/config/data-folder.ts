@@ -34,7 +34,7 @@ export function generatedSecret(dataDir: string): string {
 }
 
 /** A hard link appears whole or not at all, and never replaces the file of a process that came first. */
-function createOnce(file: string, content: string): void {
+export function createOnce(file: string, content: string): void {
   const draft = `${file}.${randomBytes(6).toString('hex')}`;
   fs.writeFileSync(draft, content, { mode: 0o600, flush: true });
   try {

@@ -37,11 +37,13 @@ function guardedConnector(protocol: string, { allowedNetworks, resolve }: Guard)
 
     let validTo: string | undefined;
     const socket: unknown = connect(options, (...result) => {
-      if (result[0] && validTo && Date.parse(validTo) < Date.now()) Object.assign(result[0], { detail: new Date(validTo).toISOString().slice(0, 10) });
+      if (result[0] && validTo && Date.parse(validTo) < Date.now())
+        Object.assign(result[0], { detail: new Date(validTo).toISOString().slice(0, 10) });
       callback(...result);
     });
     // Node drops the certificate when it refuses it, and its error has no date.
-    if (socket instanceof TLSSocket) socket.prependOnceListener('secure', () => (validTo = socket.getPeerCertificate().valid_to));
+    if (socket instanceof TLSSocket)
+      socket.prependOnceListener('secure', () => (validTo = socket.getPeerCertificate().valid_to));
   };
 }
 

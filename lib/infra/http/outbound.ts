@@ -13,7 +13,11 @@ const openNetworks = () => [...config().allowedNetworks, ...(config().localMode 
 /** The client for every URL that a user gave. */
 export const outboundAgent = singleton('outbound-agent', () => {
   // The system's look-up has few threads. Sharing each name's keeps one dead domain from taking them all.
-  const names = new LRUCache<string, LookupAddress[]>({ max: 1000, ttl: 5000, fetchMethod: (name) => lookup(name, { all: true }) });
+  const names = new LRUCache<string, LookupAddress[]>({
+    max: 1000,
+    ttl: 5000,
+    fetchMethod: (name) => lookup(name, { all: true }),
+  });
   return createGuardedAgent({ allowedNetworks: openNetworks(), resolve: (name) => names.forceFetch(name) });
 });
 

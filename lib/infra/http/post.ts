@@ -19,7 +19,11 @@ export interface Post {
 function describeError(error: Error): Outcome['error'] {
   // When every address of a name fails, Node wraps their errors in one that has no message.
   const cause: Error & { code?: unknown; detail?: string } = error instanceof AggregateError ? error.errors[0] : error;
-  return { code: String(cause.code ?? cause.name), message: cleanText(cause.message.slice(0, 500)), detail: cause.detail };
+  return {
+    code: String(cause.code ?? cause.name),
+    message: cleanText(cause.message.slice(0, 500)),
+    detail: cause.detail,
+  };
 }
 
 /** One exchange under one deadline. Whatever the other side does is a value, never an exception. */
@@ -51,7 +55,13 @@ export function post(agent: Dispatcher, { url, headers, body, timeoutSeconds }: 
 
     const { origin, pathname, search } = new URL(url);
     agent.dispatch(
-      { origin, path: pathname + search, method: 'POST', headers, body: Buffer.isBuffer(body) ? body : Readable.from(body(), { objectMode: false }) },
+      {
+        origin,
+        path: pathname + search,
+        method: 'POST',
+        headers,
+        body: Buffer.isBuffer(body) ? body : Readable.from(body(), { objectMode: false }),
+      },
       {
         onRequestStart(controller) {
           running = controller;
@@ -61,7 +71,9 @@ export function post(agent: Dispatcher, { url, headers, body, timeoutSeconds }: 
         onResponseStart(_controller, status, answered) {
           if (status < 200) return;
           outcome.status = status;
-          outcome.headers = Object.fromEntries(Object.entries(answered).map(([name, value]) => [name, cleanText(String(value))]));
+          outcome.headers = Object.fromEntries(
+            Object.entries(answered).map(([name, value]) => [name, cleanText(String(value))]),
+          );
         },
         onResponseData(controller, chunk) {
           if (received < KEPT_BYTES) kept.push(Buffer.from(chunk));

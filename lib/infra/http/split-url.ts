@@ -10,9 +10,15 @@ export function splitCredentials(given: string): { url: string; credentials?: st
   return { url: url.href, credentials };
 }
 
-export const basicAuthorization = (credentials: string) => ({ Authorization: `Basic ${Buffer.from(credentials).toString('base64')}` });
+export const basicAuthorization = (credentials: string) => ({
+  Authorization: `Basic ${Buffer.from(credentials).toString('base64')}`,
+});
 
 export function assertReachable(field: string, url: string): void {
   const refusal = urlRefusal(new URL(url));
-  if (refusal) throw invalidField(field, `${refusal} Use HTTPS to a public address, or add its network to MAILSLOT_ALLOW_NETWORKS.`);
+  if (refusal)
+    throw invalidField(
+      field,
+      `${refusal} Use HTTPS to a public address, or add its network to MAILSLOT_ALLOW_NETWORKS.`,
+    );
 }

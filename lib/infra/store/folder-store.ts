@@ -13,13 +13,15 @@ async function syncFolder(folder: string): Promise<void> {
 function fileWriter(root: string, file: string): BlobWriter {
   const folder = path.dirname(file);
   let opening: Promise<FileHandle> | undefined;
-  const handle = () => (opening ??= mkdir(folder, { recursive: true, mode: 0o700 }).then(() => open(file, 'wx', 0o600)));
+  const handle = () =>
+    (opening ??= mkdir(folder, { recursive: true, mode: 0o700 }).then(() => open(file, 'wx', 0o600)));
 
   return {
     async write(chunks) {
       const { bytesWritten } = await (await handle()).writev(chunks);
       // A disk that fills up in the middle of a write gives a short count, not an error.
-      if (bytesWritten !== chunks.reduce((sum, chunk) => sum + chunk.length, 0)) throw new Error(`Short write to ${file}`);
+      if (bytesWritten !== chunks.reduce((sum, chunk) => sum + chunk.length, 0))
+        throw new Error(`Short write to ${file}`);
     },
     async commit() {
       const opened = await handle();

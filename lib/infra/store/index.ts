@@ -9,4 +9,7 @@ export const store = singleton('store', () => {
   return folderStore(location.path);
 });
 
-export const streamedBlob = (key: string, size: number): StreamedMessage => ({ size, read: (start, end) => store().read(key, start, end) });
+export const streamedBlob = (key: string, size: number): StreamedMessage => ({
+  size,
+  read: (start, end) => store().read(key, start, end),
+});

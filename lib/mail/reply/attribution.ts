@@ -40,7 +40,8 @@ const STARTS_WITH_DATE = new RegExp(
 const STARTS_WITH_SENDER = /^(?:"[^"]{1,80}" ?|(?:[^\s<]{1,40} ){1,5})<(?:$|[^\s@]{1,80}@\S{1,160} \S)/;
 const NAME_THEN_VERB = new RegExp(`^(?:\\p{Lu}\\S* ){1,4}(?:${VERB_AT_END}|${VERB_BEFORE_NAME}) ?:$`, 'u');
 /** Words of someone who is telling a story: "On 5 Jan 2027 at 9:12 your colleague wrote:". */
-const TELLS_A_STORY = /(?:^| )(?:I|we|me|my|our|your|and|ich|wir|mir|uns|Ihnen|Ihre?|votre|mon|nous|ik|mij|uw|jeg|mig) /;
+const TELLS_A_STORY =
+  /(?:^| )(?:I|we|me|my|our|your|and|ich|wir|mir|uns|Ihnen|Ihre?|votre|mon|nous|ik|mij|uw|jeg|mig) /;
 
 function judge(text: string): { certain: boolean } | undefined {
   if (!/(?:[:：>]|--| wrote)$/.test(text)) return undefined;

@@ -14,7 +14,9 @@ const DATE = field(
   'wysłano|odesláno|elküldve|lähetetty|gönderildi|tarih|отправлено|дата|надіслано',
   '送信日時|日時|日付|发送时间|发送日期|日期|时间|寄件日期|傳送時間|보낸 ?날짜|날짜',
 );
-const TO = field('to|an|à|a|pour|para|aan|til|till|do|komu|címzett|vastaanottaja|kime|кому|宛先|收件人|收件者|받는 ?사람');
+const TO = field(
+  'to|an|à|a|pour|para|aan|til|till|do|komu|címzett|vastaanottaja|kime|кому|宛先|收件人|收件者|받는 ?사람',
+);
 const SUBJECT = field(
   'subject|betreff|objet|sujet|asunto|assunto|onderwerp|emne|ämne|oggetto|temat|předmět|tárgy|aihe|konu|тема',
   '件名|主 ?题|主旨|主題|제목',

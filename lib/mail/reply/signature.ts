@@ -32,7 +32,11 @@ function isDeviceLine(line: string): boolean {
   const text = markerText(markerText(line).replace(LINK, '')).replace(/^[(<]+/, '');
   if (SENT_FROM_UNSPACED.test(text)) return true;
   if (!SENT_FROM.test(text) || !DEVICE.test(text)) return false;
-  const words = text.replace(SENT_FROM, '').replace(APOLOGY, '').match(/[\p{L}\d]+/gu) ?? [];
+  const words =
+    text
+      .replace(SENT_FROM, '')
+      .replace(APOLOGY, '')
+      .match(/[\p{L}\d]+/gu) ?? [];
   return words.every((word) => /[\p{Lu}\d]/u.test(word) || FILLER.test(word));
 }
 

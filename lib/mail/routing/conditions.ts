@@ -20,7 +20,9 @@ const MAX_PROGRAM_SIZE = 3000;
 /** Why a regular expression cannot be used, if it cannot. */
 export function patternProblem(source: string): string | undefined {
   try {
-    return patterns.memo(source).programSize() > MAX_PROGRAM_SIZE ? 'This regular expression repeats too much.' : undefined;
+    return patterns.memo(source).programSize() > MAX_PROGRAM_SIZE
+      ? 'This regular expression repeats too much.'
+      : undefined;
   } catch (error) {
     const reason = (error as Error).message.replace(/^error parsing regexp: /, '');
     return `This is not a usable regular expression (${reason}). Look-around and back-references are not supported.`;
@@ -40,7 +42,11 @@ function test(condition: Condition, values: (string | undefined)[]): TestedCondi
   const present = values.filter((value): value is string => Boolean(value));
   const fitting = present.find((value) => holds(condition, value));
   const actual = fitting ?? present[0];
-  return { ...condition, passed: (fitting !== undefined) !== condition.negate, actual: actual && truncate(actual, SHOWN_CHARACTERS) };
+  return {
+    ...condition,
+    passed: (fitting !== undefined) !== condition.negate,
+    actual: actual && truncate(actual, SHOWN_CHARACTERS),
+  };
 }
 
 const bothSpellings = (address = '') => [address, withAsciiDomain(address)];
@@ -48,13 +54,20 @@ const bothSpellings = (address = '') => [address, withAsciiDomain(address)];
 export const testSender = (condition: Condition, mailFrom: string) => test(condition, bothSpellings(mailFrom));
 
 /** These are tested where the message is parsed, because the digest does not hold them or they can be long. */
-export const needsMessage = ({ field }: Condition) => field === 'body' || field === 'subject' || field.startsWith('header:');
+export const needsMessage = ({ field }: Condition) =>
+  field === 'body' || field === 'subject' || field.startsWith('header:');
 
-export function testMessage(condition: Condition, email: Pick<ParsedEmail, 'text' | 'subject' | 'headers'>): TestedCondition {
+export function testMessage(
+  condition: Condition,
+  email: Pick<ParsedEmail, 'text' | 'subject' | 'headers'>,
+): TestedCondition {
   if (condition.field === 'body') return test(condition, [email.text.trim()]);
   if (condition.field === 'subject') return test(condition, [email.subject]);
   const name = condition.field.slice('header:'.length);
-  return test(condition, email.headers.filter((header) => header.name.toLowerCase() === name).map((header) => header.value));
+  return test(
+    condition,
+    email.headers.filter((header) => header.name.toLowerCase() === name).map((header) => header.value),
+  );
 }
 
 export function testDigest(condition: Condition, mailFrom: string, digest: EmailDigest): TestedCondition {
@@ -62,7 +75,10 @@ export function testDigest(condition: Condition, mailFrom: string, digest: Email
     case 'from':
       return test(condition, bothSpellings(digest.from?.address));
     case 'attachment':
-      return test(condition, digest.attachments.map((attachment) => attachment.fileName));
+      return test(
+        condition,
+        digest.attachments.map((attachment) => attachment.fileName),
+      );
     case 'kind':
       return test(condition, [digest.kind]);
     case 'spam':
@@ -79,4 +95,5 @@ export function testDigest(condition: Condition, mailFrom: string, digest: Email
 export const awaitsDns = ({ field, actual }: TestedCondition) =>
   actual === 'temperror' && (field === 'spf' || field === 'dkim' || field === 'dmarc');
 
-export const conditionKey = ({ field, operator, negate, value }: Condition) => `${field} ${operator} ${negate} ${value}`;
+export const conditionKey = ({ field, operator, negate, value }: Condition) =>
+  `${field} ${operator} ${negate} ${value}`;

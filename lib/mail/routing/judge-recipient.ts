@@ -1,7 +1,8 @@
 import { testSender } from './conditions';
 import type { RouteRule, RouteTable } from './route-table';
 
-export const rejectAction = (route: Pick<RouteRule, 'actions'>) => route.actions.find((action) => action.type === 'reject');
+export const rejectAction = (route: Pick<RouteRule, 'actions'>) =>
+  route.actions.find((action) => action.type === 'reject');
 
 /** Blocking one sender at `*@example.com` must not open every address there to everyone else. */
 export const opensAddress = (route: RouteRule) => !(rejectAction(route) && route.recipient.includes('*'));

@@ -51,11 +51,19 @@ export function routeEmail(recipients: RecipientRoutes[], test: (condition: Cond
     for (const route of routes) {
       const conditions: TestedCondition[] = route.enabled && !stopped ? route.conditions.map(test) : [];
       const passed = conditions.every((condition) => condition.passed);
-      const result: RouteStep['result'] = !route.enabled ? 'disabled' : stopped ? 'skipped' : passed ? 'matched' : 'not_matched';
-      if (conditions.every((condition) => condition.passed || awaitsDns(condition))) routing.awaited ??= conditions.find(awaitsDns)?.field;
+      const result: RouteStep['result'] = !route.enabled
+        ? 'disabled'
+        : stopped
+          ? 'skipped'
+          : passed
+            ? 'matched'
+            : 'not_matched';
+      if (conditions.every((condition) => condition.passed || awaitsDns(condition)))
+        routing.awaited ??= conditions.find(awaitsDns)?.field;
 
       const { id, name, recipient, stop, actions } = route;
-      if (result === 'matched' || ++unmatched <= MAX_UNMATCHED_ON_RECORD) steps.push({ id, name, recipient, result, stop, conditions, actions });
+      if (result === 'matched' || ++unmatched <= MAX_UNMATCHED_ON_RECORD)
+        steps.push({ id, name, recipient, result, stop, conditions, actions });
       if (result !== 'matched') continue;
 
       stopped = stop;

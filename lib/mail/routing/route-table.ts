@@ -23,7 +23,8 @@ function fitsPieces(text: string, pieces: string[]): boolean {
 /** `a+b+c`, `a+b` and `a`. */
 function withoutTags(local: string): string[] {
   const forms = [local];
-  for (let plus = local.lastIndexOf('+'); plus > 0; plus = local.lastIndexOf('+', plus - 1)) forms.push(local.slice(0, plus));
+  for (let plus = local.lastIndexOf('+'); plus > 0; plus = local.lastIndexOf('+', plus - 1))
+    forms.push(local.slice(0, plus));
   return forms;
 }
 
@@ -82,7 +83,8 @@ export class RouteTable {
 
   private indexesFor(domain: string): LocalPartIndex[] {
     const patterns = [domain];
-    for (let dot = domain.indexOf('.', 1); dot > 0; dot = domain.indexOf('.', dot + 1)) patterns.push(`*${domain.slice(dot)}`);
+    for (let dot = domain.indexOf('.', 1); dot > 0; dot = domain.indexOf('.', dot + 1))
+      patterns.push(`*${domain.slice(dot)}`);
     return patterns.flatMap((pattern) => this.domains.get(pattern) ?? []);
   }
 }

@@ -20,7 +20,8 @@ function addressTails(written: string): string[] {
   const everyPositionUntil = at <= 32 ? at : 0;
   const tails: string[] = [];
   for (let start = 0; start < address.length; start++) {
-    if (start <= everyPositionUntil || start === at || '@.-_+='.includes(address.charAt(start - 1))) tails.push(address.slice(start));
+    if (start <= everyPositionUntil || start === at || '@.-_+='.includes(address.charAt(start - 1)))
+      tails.push(address.slice(start));
   }
   return tails;
 }
@@ -40,10 +41,21 @@ export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; re
   };
 
   if (email.messageId) add(messageIdTerm(email.messageId));
-  const mailboxes = [...(email.from ? [email.from] : []), ...email.replyTo, ...email.to, ...email.cc].slice(0, MAX_ADDRESSES);
-  const labels = [email.subject, ...mailboxes.map(({ name }) => name), ...email.attachments.map(({ fileName }) => fileName)];
+  const mailboxes = [...(email.from ? [email.from] : []), ...email.replyTo, ...email.to, ...email.cc].slice(
+    0,
+    MAX_ADDRESSES,
+  );
+  const labels = [
+    email.subject,
+    ...mailboxes.map(({ name }) => name),
+    ...email.attachments.map(({ fileName }) => fileName),
+  ];
   addWords(labels.join(' '));
-  for (const address of new Set([envelope.mailFrom, ...envelope.recipients, ...mailboxes.map(({ address }) => address)])) {
+  for (const address of new Set([
+    envelope.mailFrom,
+    ...envelope.recipients,
+    ...mailboxes.map(({ address }) => address),
+  ])) {
     for (const tail of addressTails(address)) add(addressTerm(tail));
   }
   addWords(email.text.slice(0, MAX_BODY_CHARACTERS));

@@ -31,7 +31,11 @@ export const raiseAlerts = () =>
       const { id: webhookId, recovered } = change;
       const outage = { ...change, pageUrl: `${config().url}/webhooks/${webhookId}` };
       const text = recovered
-        ? recoveredAlert(outage, await tx.delivery.count({ where: { webhookId, status: 'failed', resolvedAt: null } }), change.replayOnRecovery)
+        ? recoveredAlert(
+            outage,
+            await tx.delivery.count({ where: { webhookId, status: 'failed', resolvedAt: null } }),
+            change.replayOnRecovery,
+          )
         : failingAlert(outage, causeOf(change.lastFailure).summary);
       await tx.webhookState.update({ where: { webhookId }, data: { outageSince: recovered ? null : change.since } });
       await tx.alert.create({ data: { id: newId(), text, dueAt: new Date() } });

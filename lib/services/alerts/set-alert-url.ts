@@ -8,6 +8,12 @@ export async function setAlertUrl(url: string | null, actor: Actor): Promise<voi
   if (url) assertReachable('alertUrl', url);
   await db().$transaction(async (tx) => {
     await tx.installation.updateMany({ data: { alertUrl: url && encrypt(url) } });
-    await recordAudit(tx, actor, 'settings.updated', undefined, url ? `Set the alert URL, at ${new URL(url).host}.` : 'Removed the alert URL.');
+    await recordAudit(
+      tx,
+      actor,
+      'settings.updated',
+      undefined,
+      url ? `Set the alert URL, at ${new URL(url).host}.` : 'Removed the alert URL.',
+    );
   });
 }

@@ -10,13 +10,20 @@ export async function dismissDelivery(id: string, actor: Actor) {
   await db().$transaction(async (tx) => {
     const delivery = await tx.delivery.findUnique({ where: { id } });
     if (!delivery) throw notFound('delivery');
-    if (delivery.status !== 'failed') throw new ApiError('conflict', `Only a failed delivery can be dismissed; this one is ${delivery.status}.`);
+    if (delivery.status !== 'failed')
+      throw new ApiError('conflict', `Only a failed delivery can be dismissed; this one is ${delivery.status}.`);
     if (delivery.resolvedAt) return;
     await tx.delivery.updateMany({
       where: { ...sameEvent(delivery), status: 'failed', resolvedAt: null },
       data: { resolvedAt: new Date(), dismissedBy: actor.name },
     });
-    await recordAudit(tx, actor, 'delivery.dismissed', id, `Dismissed a failed delivery of the email ${delivery.emailId}.`);
+    await recordAudit(
+      tx,
+      actor,
+      'delivery.dismissed',
+      id,
+      `Dismissed a failed delivery of the email ${delivery.emailId}.`,
+    );
   });
   return readDelivery(id);
 }

@@ -29,12 +29,19 @@ const selectDue = batchStatement<Row>(`
   LATERAL (SELECT thread_id AS "threadId", digest FROM reading WHERE email_id = d.email_id LIMIT 1) r`);
 
 /** A webhook's due deliveries, longest due first: either those of bulk replays or all others. */
-export async function findDueDeliveries(webhookId: string, ofBulkReplays: boolean, except: string[], limit: number): Promise<DueDelivery[]> {
+export async function findDueDeliveries(
+  webhookId: string,
+  ofBulkReplays: boolean,
+  except: string[],
+  limit: number,
+): Promise<DueDelivery[]> {
   const rows = await selectDue(webhookId, ofBulkReplays, new Date(), except, limit);
-  return rows.map(({ emailId: id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest, ...delivery }) => ({
-    ...delivery,
-    email: { id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest },
-  }));
+  return rows.map(
+    ({ emailId: id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest, ...delivery }) => ({
+      ...delivery,
+      email: { id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest },
+    }),
+  );
 }
 
 const firstDue = (bulk: boolean) => `(

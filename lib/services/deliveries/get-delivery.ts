@@ -8,7 +8,10 @@ export async function getDelivery(id: string) {
   const delivery = await readDelivery(id);
   const [email, rows] = await Promise.all([
     findEventEmail(delivery.emailId),
-    db().attempt.findMany({ where: { deliveryId: id, number: { lte: delivery.attemptCount } }, orderBy: { number: 'asc' } }),
+    db().attempt.findMany({
+      where: { deliveryId: id, number: { lte: delivery.attemptCount } },
+      orderBy: { number: 'asc' },
+    }),
   ]);
   if (!email) throw notFound('delivery');
 

@@ -27,5 +27,8 @@ export async function listDeliveries(query: DeliveryFilter & Paging) {
   const rows = await db().$queryRaw<{ id: string }[]>`
     SELECT id FROM delivery d WHERE ${matchingDeliveries(query)} ORDER BY id DESC LIMIT ${query.limit + 1}`;
   const { data, nextCursor } = toPage(rows, query);
-  return { data: await readDeliveries({ where: { id: { in: data.map(({ id }) => id) } }, orderBy: { id: 'desc' } }), nextCursor };
+  return {
+    data: await readDeliveries({ where: { id: { in: data.map(({ id }) => id) } }, orderBy: { id: 'desc' } }),
+    nextCursor,
+  };
 }

@@ -22,12 +22,20 @@ export interface NewDelivery {
 }
 
 /** The row for Prisma. */
-export const asPending = (delivery: NewDelivery) => ({ ...delivery, status: 'pending', nextAttemptAt: delivery.createdAt });
+export const asPending = (delivery: NewDelivery) => ({
+  ...delivery,
+  status: 'pending',
+  nextAttemptAt: delivery.createdAt,
+});
 
 type Target = Omit<Match, 'route'> & { route?: Match['route'] };
 
 /** One delivery for each webhook, or for each of its recipients where its format has room for one only. */
-export function planDeliveries(emailId: string, targets: Target[], endpoints: ReadonlyMap<string, Pick<Endpoint, 'format'>>): NewDelivery[] {
+export function planDeliveries(
+  emailId: string,
+  targets: Target[],
+  endpoints: ReadonlyMap<string, Pick<Endpoint, 'format'>>,
+): NewDelivery[] {
   const planned = new Map<string, NewDelivery>();
   const createdAt = new Date();
   for (const { address, webhookId, route } of targets) {
@@ -54,14 +62,32 @@ export function planDeliveries(emailId: string, targets: Target[], endpoints: Re
   return [...planned.values()];
 }
 
-type Replayable = Pick<NewDelivery, 'emailId' | 'webhookId' | 'eventId' | 'recipients' | 'routeId' | 'routeName' | 'idempotencyKey' | 'replayOf'>;
+type Replayable = Pick<
+  NewDelivery,
+  'emailId' | 'webhookId' | 'eventId' | 'recipients' | 'routeId' | 'routeName' | 'idempotencyKey' | 'replayOf'
+>;
 
 /** A bulk replay's event id follows from the original's and its own, so that it cannot make the same replay twice. */
-export function planReplay(source: Replayable, request: Pick<NewDelivery, 'origin' | 'requestedBy' | 'bulkReplayId'>): NewDelivery {
+export function planReplay(
+  source: Replayable,
+  request: Pick<NewDelivery, 'origin' | 'requestedBy' | 'bulkReplayId'>,
+): NewDelivery {
   const { emailId, webhookId, recipients, routeId, routeName, idempotencyKey } = source;
   const createdAt = new Date();
   const id = newId(createdAt.getTime());
   const replayOf = source.replayOf ?? source.eventId;
   const eventId = eventIdFor(emailId, replayOf, request.bulkReplayId ?? id);
-  return { id, emailId, webhookId, eventId, recipients, routeId, routeName, idempotencyKey, replayOf, createdAt, ...request };
+  return {
+    id,
+    emailId,
+    webhookId,
+    eventId,
+    recipients,
+    routeId,
+    routeName,
+    idempotencyKey,
+    replayOf,
+    createdAt,
+    ...request,
+  };
 }

@@ -19,7 +19,14 @@ interface AttemptFacts {
 
 export function summarizeAttempt({ number, startedAt, durationMs, ...attempt }: AttemptFacts): AttemptSummary {
   const outcome = attempt.outcome as Outcome;
-  return { number, startedAt: startedAt.toISOString(), durationMs, succeeded: succeeded(outcome), responseStatus: outcome.status ?? null, cause: causeOf(outcome) };
+  return {
+    number,
+    startedAt: startedAt.toISOString(),
+    durationMs,
+    succeeded: succeeded(outcome),
+    responseStatus: outcome.status ?? null,
+    cause: causeOf(outcome),
+  };
 }
 
 /** A body's start as text, with the size and hash of all of it. */
@@ -33,11 +40,20 @@ export async function showBody(body: Body) {
     hash.update(chunk);
   }
   const shown = Buffer.concat(start, Math.min(bodyBytes, SHOWN_BYTES));
-  return { body: shown.toString(), bodyIsWhole: bodyBytes <= SHOWN_BYTES && isUtf8(shown) && !shown.includes(0), bodyBytes, sha256: hash.digest('hex') };
+  return {
+    body: shown.toString(),
+    bodyIsWhole: bodyBytes <= SHOWN_BYTES && isUtf8(shown) && !shown.includes(0),
+    bodyBytes,
+    sha256: hash.digest('hex'),
+  };
 }
 
 /** The body is rendered again from the attempt's inputs, and shown only if its hash proves it to be what was sent. */
-export async function presentAttempt(attempt: AttemptFacts & { request: unknown }, event: WebhookEvent, access: MessageAccess): Promise<Attempt> {
+export async function presentAttempt(
+  attempt: AttemptFacts & { request: unknown },
+  event: WebhookEvent,
+  access: MessageAccess,
+): Promise<Attempt> {
   const { url, headers, inputs, bodyBytes, bodySha256 } = attempt.request as SentRequest;
   const outcome = attempt.outcome as Outcome;
   const shown = await renderEvent(event, inputs, access)
@@ -46,8 +62,22 @@ export async function presentAttempt(attempt: AttemptFacts & { request: unknown 
   const asSent = shown?.sha256 === bodySha256 ? shown : undefined;
   return {
     ...summarizeAttempt(attempt),
-    request: { url, headers, bodyBytes, bodySha256, body: asSent?.body ?? null, bodyIsWhole: asSent?.bodyIsWhole ?? false },
-    response: outcome.status ? { status: outcome.status, headers: outcome.headers ?? {}, body: outcome.body ?? '', bodyIsWhole: !outcome.cut && !outcome.error } : null,
+    request: {
+      url,
+      headers,
+      bodyBytes,
+      bodySha256,
+      body: asSent?.body ?? null,
+      bodyIsWhole: asSent?.bodyIsWhole ?? false,
+    },
+    response: outcome.status
+      ? {
+          status: outcome.status,
+          headers: outcome.headers ?? {},
+          body: outcome.body ?? '',
+          bodyIsWhole: !outcome.cut && !outcome.error,
+        }
+      : null,
     error: outcome.error?.message ?? null,
   };
 }

@@ -25,22 +25,47 @@ const readRelated = (ids: string[]) => db().$queryRaw<Related[]>`
   LEFT JOIN attempt a ON a.delivery_id = d.id AND a.number = d.attempt_count
   WHERE d.id = ANY(${ids})`;
 
-export async function readDeliveries(query: Pick<Prisma.DeliveryFindManyArgs, 'where' | 'orderBy'>): Promise<Delivery[]> {
+export async function readDeliveries(
+  query: Pick<Prisma.DeliveryFindManyArgs, 'where' | 'orderBy'>,
+): Promise<Delivery[]> {
   const rows = await db().delivery.findMany({ ...query, include: { webhook: true } });
   const related = new Map((await readRelated(rows.map(({ id }) => id))).map((row) => [row.id, row]));
 
   return rows.map(({ webhook, ...row }) => {
-    const { id, eventId, emailId, webhookId, replayOf, requestedBy, idempotencyKey, recipients, attemptCount, dismissedBy } = row;
+    const {
+      id,
+      eventId,
+      emailId,
+      webhookId,
+      replayOf,
+      requestedBy,
+      idempotencyKey,
+      recipients,
+      attemptCount,
+      dismissedBy,
+    } = row;
     const more = related.get(id);
     const scheduled = row.origin === 'probe' ? 1 : webhook.retrySchedule.length + 1;
     return {
-      ...{ id, eventId, emailId, webhookId, replayOf, requestedBy, idempotencyKey, recipients, attemptCount, dismissedBy },
+      ...{
+        id,
+        eventId,
+        emailId,
+        webhookId,
+        replayOf,
+        requestedBy,
+        idempotencyKey,
+        recipients,
+        attemptCount,
+        dismissedBy,
+      },
       status: row.status as DeliveryStatus,
       origin: row.origin as DeliveryOrigin,
       route: row.routeId ? { id: row.routeId, name: row.routeName ?? '' } : null,
       webhook: { name: webhook.name, url: webhook.url, paused: webhook.paused, deleted: webhook.deletedAt !== null },
       email: { subject: more?.subject ?? null, from: more?.from ?? null },
-      maxAttempts: row.status === 'failed' ? attemptCount : Math.max(scheduled, attemptCount + (row.status === 'pending' ? 1 : 0)),
+      maxAttempts:
+        row.status === 'failed' ? attemptCount : Math.max(scheduled, attemptCount + (row.status === 'pending' ? 1 : 0)),
       lastAttempt: more?.number ? summarizeAttempt({ ...more, number: more.number }) : null,
       nextAttemptAt: isoOrNull(row.nextAttemptAt),
       createdAt: row.createdAt.toISOString(),

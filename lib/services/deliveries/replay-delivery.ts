@@ -21,15 +21,21 @@ export async function queueReplay(tx: Transaction, source: DeliveryRow, actor: A
     orderBy: { id: 'desc' },
   });
   if (waiting) return waiting.id;
-  const { id } = await tx.delivery.create({ data: asPending(planReplay(source, { origin: 'replay', requestedBy: actor.name })) });
+  const { id } = await tx.delivery.create({
+    data: asPending(planReplay(source, { origin: 'replay', requestedBy: actor.name })),
+  });
   await recordAudit(tx, actor, 'delivery.replayed', source.id, `Replayed a delivery of the email ${source.emailId}.`);
   return id;
 }
 
 export async function replayDelivery(id: string, actor: Actor) {
-  const source = await db().delivery.findUnique({ where: { id }, include: { webhook: { select: { deletedAt: true } } } });
+  const source = await db().delivery.findUnique({
+    where: { id },
+    include: { webhook: { select: { deletedAt: true } } },
+  });
   if (!source) throw notFound('delivery');
-  if (source.webhook.deletedAt) throw new ApiError('conflict', "This delivery's webhook was deleted. Send the email to another one.");
+  if (source.webhook.deletedAt)
+    throw new ApiError('conflict', "This delivery's webhook was deleted. Send the email to another one.");
   const replayId = await db().$transaction(async (tx) => {
     await lockEmail(tx, source.emailId);
     return queueReplay(tx, source, actor);

@@ -40,8 +40,13 @@ function testReceiverAnswer(url: string): Outcome {
 function withoutSecrets(outcome: Outcome, secretHeaders: Record<string, string>): Outcome {
   const secrets = Object.values(secretHeaders).flatMap((value) => [value, value.slice(value.lastIndexOf(' ') + 1)]);
   if (!secrets.length) return outcome;
-  const hide = (text: string) => secrets.reduce((shown, secret) => (secret.length < MIN_HIDDEN_LENGTH ? shown : shown.replaceAll(secret, HIDDEN)), text);
-  const headers = outcome.headers && Object.fromEntries(Object.entries(outcome.headers).map(([name, value]) => [name, hide(value)]));
+  const hide = (text: string) =>
+    secrets.reduce(
+      (shown, secret) => (secret.length < MIN_HIDDEN_LENGTH ? shown : shown.replaceAll(secret, HIDDEN)),
+      text,
+    );
+  const headers =
+    outcome.headers && Object.fromEntries(Object.entries(outcome.headers).map(([name, value]) => [name, hide(value)]));
   return { ...outcome, headers, body: outcome.body && hide(outcome.body) };
 }
 
@@ -53,7 +58,12 @@ export const inputsFor = ({ format, includeBody }: Pick<Endpoint, 'format' | 'in
 });
 
 /** Renders, signs and sends. It throws only when the message cannot be read, before anything is sent. */
-export async function sendAttempt(endpoint: Endpoint, event: WebhookEvent, number: number, access: MessageAccess): Promise<SentAttempt> {
+export async function sendAttempt(
+  endpoint: Endpoint,
+  event: WebhookEvent,
+  number: number,
+  access: MessageAccess,
+): Promise<SentAttempt> {
   const { url, timeoutSeconds, secretHeaders } = endpoint;
   const inputs = inputsFor(endpoint);
   const { contentType, body } = await renderEvent(event, inputs, access);

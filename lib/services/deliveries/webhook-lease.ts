@@ -10,10 +10,12 @@ const take = batchStatement<{ webhook_id: string }>(`
 
 const release = batchStatement('UPDATE webhook_state SET leased_by = NULL WHERE webhook_id = $1 AND leased_by = $2');
 
-export const takeLease = async (webhookId: string, workerId: string) => (await take(webhookId, workerId, false)).length > 0;
+export const takeLease = async (webhookId: string, workerId: string) =>
+  (await take(webhookId, workerId, false)).length > 0;
 
 /** False when another worker has had the lease in between, even if it is free again. */
-export const renewLease = async (webhookId: string, workerId: string) => (await take(webhookId, workerId, true)).length > 0;
+export const renewLease = async (webhookId: string, workerId: string) =>
+  (await take(webhookId, workerId, true)).length > 0;
 
 export async function releaseLease(webhookId: string, workerId: string): Promise<void> {
   await release(webhookId, workerId);

@@ -12,7 +12,9 @@ export async function checkDomain(resolve: Resolve, name: string): Promise<Omit<
   try {
     // Any name below a wildcard shows whether its record is there.
     const answer = await resolve(name.replace('*', 'mailslot-check'), 'MX');
-    const found = answer.map(({ priority, exchange }) => ({ priority, value: exchange.toLowerCase() })).sort((a, b) => a.priority - b.priority);
+    const found = answer
+      .map(({ priority, exchange }) => ({ priority, value: exchange.toLowerCase() }))
+      .sort((a, b) => a.priority - b.priority);
     // Senders try the lowest number first, so being only a fallback is not enough.
     const here = found.some(({ priority, value }) => value === hostname && priority === found[0]?.priority);
     return { name, records, found, status: here ? 'verified' : found.length ? 'elsewhere' : 'missing' };
@@ -28,7 +30,9 @@ export async function listDomains({ limit, cursor = '' }: Paging) {
   const names = [...served.keys()].filter((name) => name > cursor).sort();
   const resolve = createUncachedResolver(config().dnsServers);
   const data = await Promise.all(
-    names.slice(0, limit).map(async (name) => ({ ...(await checkDomain(resolve, name)), routeCount: served.get(name)?.length ?? 0 })),
+    names
+      .slice(0, limit)
+      .map(async (name) => ({ ...(await checkDomain(resolve, name)), routeCount: served.get(name)?.length ?? 0 })),
   );
   return { data, nextCursor: names.length > limit ? (data.at(-1)?.name ?? null) : null };
 }

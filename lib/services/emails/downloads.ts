@@ -12,7 +12,12 @@ export interface Download {
 }
 
 /** Always a download, which a browser may neither guess at nor run. The first piece is read at once, so that a failing store is an error and not an empty file. */
-async function asDownload(chunks: AsyncIterable<Buffer>, fileName: string, type: string, size: number): Promise<Download> {
+async function asDownload(
+  chunks: AsyncIterable<Buffer>,
+  fileName: string,
+  type: string,
+  size: number,
+): Promise<Download> {
   const iterator = chunks[Symbol.asyncIterator]();
   let first: IteratorResult<Buffer> | undefined = await iterator.next();
   const body = new ReadableStream({
@@ -27,7 +32,12 @@ async function asDownload(chunks: AsyncIterable<Buffer>, fileName: string, type:
   const headers = {
     'content-type': type,
     'content-length': String(size),
-    'content-disposition': contentDisposition(fileName.replace(/[\p{Cc}\p{Bidi_Control}/\\]/gu, '_').slice(-200).toWellFormed()),
+    'content-disposition': contentDisposition(
+      fileName
+        .replace(/[\p{Cc}\p{Bidi_Control}/\\]/gu, '_')
+        .slice(-200)
+        .toWellFormed(),
+    ),
     'content-security-policy': "default-src 'none'; sandbox",
     'x-content-type-options': 'nosniff',
     'cache-control': 'private, no-store, no-transform',
@@ -40,7 +50,12 @@ export function rawDownload(emailId: string, raw: RawMessage): Promise<Download>
   return asDownload(readRange(raw, 0, size), `${emailId}.eml`, 'message/rfc822', size);
 }
 
-export function attachmentDownload(emailId: string, raw: RawMessage, attachments: ParsedAttachment[], id: string): Promise<Download> {
+export function attachmentDownload(
+  emailId: string,
+  raw: RawMessage,
+  attachments: ParsedAttachment[],
+  id: string,
+): Promise<Download> {
   const attachment = attachments.find((_, index) => attachmentId(emailId, index) === id);
   if (!attachment) throw notFound('attachment');
   const { position, fileName, contentType, sizeBytes } = attachment;

@@ -6,13 +6,19 @@ import type { Transaction } from '@/lib/infra/db';
  */
 export async function eraseEmails(tx: Transaction, ids: string[]): Promise<string[]> {
   await tx.$executeRaw`DELETE FROM intake WHERE email_id = ANY(${ids})`;
-  const deliveries = await tx.$queryRaw<{ id: string }[]>`DELETE FROM delivery WHERE email_id = ANY(${ids}) RETURNING id`;
+  const deliveries = await tx.$queryRaw<
+    { id: string }[]
+  >`DELETE FROM delivery WHERE email_id = ANY(${ids}) RETURNING id`;
   await tx.$executeRaw`DELETE FROM attempt WHERE delivery_id = ANY(${deliveries.map(({ id }) => id)})`;
-  const threads = await tx.$queryRaw<{ id: string }[]>`DELETE FROM reading WHERE email_id = ANY(${ids}) RETURNING thread_id AS id`;
+  const threads = await tx.$queryRaw<
+    { id: string }[]
+  >`DELETE FROM reading WHERE email_id = ANY(${ids}) RETURNING thread_id AS id`;
   await tx.$executeRaw`
     DELETE FROM thread_link link WHERE thread_id = ANY(${threads.map(({ id }) => id)})
       AND NOT EXISTS (SELECT FROM reading WHERE thread_id = link.thread_id)`;
   await tx.$executeRaw`DELETE FROM raw_message WHERE email_id = ANY(${ids})`;
-  const emails = await tx.$queryRaw<{ key: string | null }[]>`DELETE FROM email WHERE id = ANY(${ids}) RETURNING blob_key AS key`;
+  const emails = await tx.$queryRaw<
+    { key: string | null }[]
+  >`DELETE FROM email WHERE id = ANY(${ids}) RETURNING blob_key AS key`;
   return emails.flatMap(({ key }) => key ?? []);
 }

@@ -11,7 +11,10 @@ export const routingOf = (reading: { routing: unknown }) => reading.routing as R
 
 /** An email with what processing made of it; nothing while it is unprocessed. */
 export async function findEventEmail(id: string) {
-  const reading = await db().reading.findUnique({ where: { emailId: id }, select: { threadId: true, digest: true, email: true } });
+  const reading = await db().reading.findUnique({
+    where: { emailId: id },
+    select: { threadId: true, digest: true, email: true },
+  });
   return reading ? { ...reading.email, threadId: reading.threadId, digest: digestOf(reading) } : undefined;
 }
 

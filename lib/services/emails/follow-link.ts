@@ -12,7 +12,8 @@ import { loadRawMessage } from './raw-message';
 export async function followLink(path: string, query: URLSearchParams): Promise<Download | { json: PayloadContent }> {
   const verdict = judgeLink(keyFor('links'), path, query, Date.now());
   if (verdict === 'altered') throw new ApiError('forbidden', 'This link is not as Mailslot signed it.');
-  if (verdict === 'expired') throw new ApiError('link_expired', 'This link has expired. Replay the delivery for new links, or use the API.');
+  if (verdict === 'expired')
+    throw new ApiError('link_expired', 'This link has expired. Replay the delivery for new links, or use the API.');
 
   const [emailId = '', resource, id = ''] = path.split('/');
   const isSample = emailId === SAMPLE.id;
@@ -21,10 +22,14 @@ export async function followLink(path: string, query: URLSearchParams): Promise<
     case 'raw':
       return rawDownload(emailId, await open());
     case 'attachments':
-      return isSample ? attachmentDownload(emailId, SAMPLE.raw, (await parseEmail(SAMPLE.raw)).attachments, id) : downloadAttachment(emailId, id);
+      return isSample
+        ? attachmentDownload(emailId, SAMPLE.raw, (await parseEmail(SAMPLE.raw)).attachments, id)
+        : downloadAttachment(emailId, id);
     case 'content': {
       const { text, html, replyText, headers } = await readContent(await open());
-      return { json: { text: text || undefined, html: html || undefined, reply_text: replyText || undefined, headers } };
+      return {
+        json: { text: text || undefined, html: html || undefined, reply_text: replyText || undefined, headers },
+      };
     }
     default:
       throw notFound('resource');

@@ -29,10 +29,12 @@ export async function getEmail(id: string): Promise<Email> {
     date: digest?.date ?? null,
     hasText: digest?.hasText ?? false,
     hasHtml: digest?.hasHtml ?? false,
-    attachments: (digest?.attachments ?? []).map(({ fileName = null, contentId = null, contentType, sizeBytes, isInline }, index) => ({
-      id: attachmentId(id, index),
-      ...{ fileName, contentId, contentType, sizeBytes, isInline },
-    })),
+    attachments: (digest?.attachments ?? []).map(
+      ({ fileName = null, contentId = null, contentType, sizeBytes, isInline }, index) => ({
+        id: attachmentId(id, index),
+        ...{ fileName, contentId, contentType, sizeBytes, isInline },
+      }),
+    ),
     authentication: digest?.authentication ?? null,
     spam: digest?.spam ?? null,
     source: clientIp ? { ip: clientIp, hostname: digest?.hostname ?? null } : null,

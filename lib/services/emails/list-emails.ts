@@ -44,7 +44,9 @@ async function pastedEmailId(typed: string): Promise<string | undefined> {
   const text = typed.toLowerCase().replace(/^["'`]|["'`,]+$/g, '');
   const id = emailIdOfEvent(text) ?? /^([0-9a-z]{14})(_\S+)?$/.exec(text)?.[1];
   if (!id) return undefined;
-  const [found] = await db().$queryRaw<{ id: string }[]>`SELECT id FROM email WHERE id = ${id} UNION ALL SELECT email_id FROM delivery WHERE id = ${id}`;
+  const [found] = await db().$queryRaw<
+    { id: string }[]
+  >`SELECT id FROM email WHERE id = ${id} UNION ALL SELECT email_id FROM delivery WHERE id = ${id}`;
   return found?.id;
 }
 
@@ -81,11 +83,14 @@ async function findRows(query: EmailQuery): Promise<Row[]> {
   const { q, routeId, threadId, status } = query;
   const pasted = q && (await pastedEmailId(q));
   const ids = pasted ? [pasted].filter((id) => query.ids?.includes(id) ?? true) : query.ids;
-  const terms = [q && !pasted && `(${searchQuery(q)})`, routeId && exactTerm(routeTerm(routeId))].filter(Boolean).join(' & ');
+  const terms = [q && !pasted && `(${searchQuery(q)})`, routeId && exactTerm(routeTerm(routeId))]
+    .filter(Boolean)
+    .join(' & ');
 
   if (ids) return readPage(sql`SELECT id FROM email WHERE id = ANY(${ids})`, query, terms);
   if (threadId) return readPage(sql`SELECT email_id FROM reading WHERE thread_id = ${threadId}`, query, terms);
-  if (status && !(terms && (status === 'delivered' || status === 'stored'))) return readPage(CANDIDATES[status], query, terms);
+  if (status && !(terms && (status === 'delivered' || status === 'stored')))
+    return readPage(CANDIDATES[status], query, terms);
   return terms ? search(terms, query) : readPage(sql`SELECT id FROM email`, query);
 }
 

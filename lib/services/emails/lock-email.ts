@@ -6,4 +6,5 @@ export async function lockEmail(tx: Transaction, id: string): Promise<void> {
   if (!(await tx.$executeRaw`SELECT FROM email WHERE id = ${id} FOR UPDATE`)) throw notFound('email');
 }
 
-export const stillProcessing = () => new ApiError('conflict', 'This email is still being processed. Try again in a moment.');
+export const stillProcessing = () =>
+  new ApiError('conflict', 'This email is still being processed. Try again in a moment.');

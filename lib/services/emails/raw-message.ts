@@ -6,7 +6,9 @@ import { streamedBlob } from '@/lib/infra/store';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import type { MessageLocation } from './stored-email';
 
-const selectBytes = batchStatement<{ id: string; bytes: Buffer }>('SELECT email_id AS id, bytes FROM raw_message WHERE email_id = ANY($1)');
+const selectBytes = batchStatement<{ id: string; bytes: Buffer }>(
+  'SELECT email_id AS id, bytes FROM raw_message WHERE email_id = ANY($1)',
+);
 
 const bytesOf = batcher({
   maxItems: 50,

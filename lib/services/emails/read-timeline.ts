@@ -9,7 +9,14 @@ import { digestOf, routingOf } from './event-email';
 
 function arrivalEntries(email: EmailRow, reading: Reading | null): TimelineEntry[] {
   const { clientIp, helo, tls, connectedAt, mailFrom, recipients, sizeBytes, importedBy } = email;
-  const accepted: TimelineEntry = { type: 'accepted', at: email.receivedAt.toISOString(), mailFrom, recipients, sizeBytes, importedBy };
+  const accepted: TimelineEntry = {
+    type: 'accepted',
+    at: email.receivedAt.toISOString(),
+    mailFrom,
+    recipients,
+    sizeBytes,
+    importedBy,
+  };
   if (!clientIp || !connectedAt) return [accepted];
   const hostname = (reading && digestOf(reading).hostname) ?? null;
   return [{ type: 'connected', at: connectedAt.toISOString(), ip: clientIp, helo, hostname, tls }, accepted];
@@ -24,16 +31,28 @@ function processingEntries(reading: Reading): TimelineEntry[] {
   ];
 }
 
-function deliveryEntries(delivery: Delivery, attempts: Omit<AttemptRow, 'request'>[], all: Delivery[]): TimelineEntry[] {
+function deliveryEntries(
+  delivery: Delivery,
+  attempts: Omit<AttemptRow, 'request'>[],
+  all: Delivery[],
+): TimelineEntry[] {
   const { id, webhookId, webhook, status, attemptCount, nextAttemptAt, resolvedAt, dismissedBy } = delivery;
   const about = { deliveryId: id, webhookId, webhookName: webhook.name };
   const originalDeliveryId = all.find((other) => other.eventId === delivery.replayOf)?.id ?? null;
   const entries: TimelineEntry[] = [{ type: 'queued', at: delivery.createdAt, delivery, originalDeliveryId }];
   for (const attempt of attempts.map(summarizeAttempt)) {
-    entries.push({ type: 'attempt', at: attempt.startedAt, ...about, attempt, gaveUp: status === 'failed' && attempt.number === attemptCount });
+    entries.push({
+      type: 'attempt',
+      at: attempt.startedAt,
+      ...about,
+      attempt,
+      gaveUp: status === 'failed' && attempt.number === attemptCount,
+    });
   }
-  if (nextAttemptAt) entries.push({ type: 'scheduled', at: nextAttemptAt, ...about, number: attemptCount + 1, paused: webhook.paused });
-  if (resolvedAt && delivery.origin !== 'probe') entries.push({ type: 'resolved', at: resolvedAt, ...about, dismissedBy });
+  if (nextAttemptAt)
+    entries.push({ type: 'scheduled', at: nextAttemptAt, ...about, number: attemptCount + 1, paused: webhook.paused });
+  if (resolvedAt && delivery.origin !== 'probe')
+    entries.push({ type: 'resolved', at: resolvedAt, ...about, dismissedBy });
   return entries;
 }
 
@@ -46,15 +65,22 @@ export async function readTimeline(emailId: string): Promise<TimelineEntry[]> {
   const [email, intake, attempts] = await Promise.all([
     db().email.findUnique({ where: { id: emailId }, include: { reading: true } }),
     db().intake.findUnique({ where: { emailId } }),
-    db().attempt.findMany({ where: { deliveryId: { in: deliveries.map(({ id }) => id) } }, omit: { request: true }, orderBy: { number: 'asc' } }),
+    db().attempt.findMany({
+      where: { deliveryId: { in: deliveries.map(({ id }) => id) } },
+      omit: { request: true },
+      orderBy: { number: 'asc' },
+    }),
   ]);
   if (!email) throw notFound('email');
 
   const entries = arrivalEntries(email, email.reading);
   if (email.reading) entries.push(...processingEntries(email.reading));
-  else if (intake?.waitingFor) entries.push({ type: 'waiting', at: intake.dueAt.toISOString(), reason: intake.waitingFor });
+  else if (intake?.waitingFor)
+    entries.push({ type: 'waiting', at: intake.dueAt.toISOString(), reason: intake.waitingFor });
   for (const delivery of deliveries) {
-    const own = attempts.filter(({ deliveryId, number }) => deliveryId === delivery.id && number <= delivery.attemptCount);
+    const own = attempts.filter(
+      ({ deliveryId, number }) => deliveryId === delivery.id && number <= delivery.attemptCount,
+    );
     entries.push(...deliveryEntries(delivery, own, deliveries));
   }
   return entries.sort((a, b) => sortKey(a).localeCompare(sortKey(b)));

@@ -19,13 +19,20 @@ export async function replayEmail(emailId: string, chosenId: string | undefined,
     // Deliveries are made in the routes' running order, and their ids keep it.
     const originals = await tx.delivery.findMany({ where: { emailId, replayOf: null }, orderBy: { id: 'asc' } });
     const target = endpoints.get(chosenId ?? originals.find(({ routeId }) => routeId)?.webhookId ?? '');
-    if (!target) throw new ApiError('conflict', 'No route led this email to a webhook that still exists. Give a webhookId.');
+    if (!target)
+      throw new ApiError('conflict', 'No route led this email to a webhook that still exists. Give a webhookId.');
 
     const earlier = originals.filter(({ webhookId }) => webhookId === target.id);
     for (const original of earlier) await queueReplay(tx, original, actor);
     if (!earlier.length) {
-      const planned = planDeliveries(emailId, reading.email.recipients.map((address) => ({ address, webhookId: target.id })), endpoints);
-      await tx.delivery.createMany({ data: planned.map((delivery) => asPending({ ...delivery, origin: 'replay', requestedBy: actor.name })) });
+      const planned = planDeliveries(
+        emailId,
+        reading.email.recipients.map((address) => ({ address, webhookId: target.id })),
+        endpoints,
+      );
+      await tx.delivery.createMany({
+        data: planned.map((delivery) => asPending({ ...delivery, origin: 'replay', requestedBy: actor.name })),
+      });
       await tx.reading.update({ where: { emailId }, data: { outcome: 'webhook' }, select: { emailId: true } });
       await recordAudit(tx, actor, 'email.replayed', emailId, 'Sent an email to a webhook that had not had it.');
     }

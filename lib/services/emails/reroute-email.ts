@@ -29,11 +29,21 @@ export async function rerouteEmail(id: string, actor: Actor) {
       UPDATE reading SET routing = (routing::jsonb || ${JSON.stringify([run])}::jsonb)::json, terms = terms || array_to_tsvector(${terms}::text[]),
         outcome = CASE WHEN outcome = 'unrouted' OR ${outcome} = 'webhook' THEN ${outcome} ELSE outcome END
       WHERE email_id = ${id}`;
-    await recordAudit(tx, actor, 'email.rerouted', id, `Rerouted an email, with ${planned.length} new ${planned.length === 1 ? 'delivery' : 'deliveries'}.`);
+    await recordAudit(
+      tx,
+      actor,
+      'email.rerouted',
+      id,
+      `Rerouted an email, with ${planned.length} new ${planned.length === 1 ? 'delivery' : 'deliveries'}.`,
+    );
     return planned;
   });
   for (const { webhookId } of deliveries) enqueue({ kind: 'deliver', webhookId });
-  return { emailId: id, status: (await getEmailSummary(id)).status, deliveryIds: deliveries.map((delivery) => delivery.id) };
+  return {
+    emailId: id,
+    status: (await getEmailSummary(id)).status,
+    deliveryIds: deliveries.map((delivery) => delivery.id),
+  };
 }
 
 /** Oldest first. Emails that are gone, or about to be routed anyway, are left out of the answer. */

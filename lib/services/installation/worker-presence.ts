@@ -13,6 +13,8 @@ export async function withdrawWorker(id: string): Promise<void> {
 }
 
 export async function isWorkerRunning(): Promise<boolean> {
-  const seen = await db().$queryRaw<unknown[]>`SELECT 1 FROM worker WHERE seen_at > now() - interval '8 seconds' LIMIT 1`;
+  const seen = await db().$queryRaw<
+    unknown[]
+  >`SELECT 1 FROM worker WHERE seen_at > now() - interval '8 seconds' LIMIT 1`;
   return seen.length > 0;
 }

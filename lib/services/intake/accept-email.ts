@@ -56,7 +56,9 @@ const commit = batcher({
       end += bytes?.length ?? 0;
       return { ...facts, id: newId(receivedAt.getTime()), receivedAt, start };
     });
-    const inserted = new Set((await insertEmails(JSON.stringify(rows), Buffer.concat(messages, end))).map(({ id }) => id));
+    const inserted = new Set(
+      (await insertEmails(JSON.stringify(rows), Buffer.concat(messages, end))).map(({ id }) => id),
+    );
     return rows.map((row): StoredEmail | undefined => (inserted.has(row.id) ? row : undefined));
   },
 });

@@ -18,7 +18,9 @@ const claim = batchStatement<StoredEmail>(`
 /** Takes unprocessed emails that nobody is working on: imported ones, postponed ones and those of a worker that died. */
 export const claimEmails = (alreadyHeld: string[], limit: number) => claim(alreadyHeld, limit);
 
-const postpone = batchStatement(`UPDATE intake SET due_at = now() + $2 * interval '1 second', waiting_for = $3 WHERE email_id = $1`);
+const postpone = batchStatement(
+  `UPDATE intake SET due_at = now() + $2 * interval '1 second', waiting_for = $3 WHERE email_id = $1`,
+);
 
 export async function postponeEmail(id: string, seconds: number, reason: string): Promise<void> {
   await postpone(id, seconds, reason);

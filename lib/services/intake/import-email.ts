@@ -13,19 +13,30 @@ async function spoolBody(spool: Spool, body: AsyncIterable<Uint8Array> | null) {
   const { maxMessageBytes } = config().smtp;
   let size = 0;
   for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > maxMessageBytes) throw new ApiError('too_large', `A message may have ${maxMessageBytes} bytes at most.`);
+    if ((size += chunk.length) > maxMessageBytes)
+      throw new ApiError('too_large', `A message may have ${maxMessageBytes} bytes at most.`);
     await spool.write(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
   }
   if (!size) throw new ApiError('bad_request', 'Send the message as the body of the request.');
   return spool.finish();
 }
 
-export async function importEmail({ to, from: mailFrom }: ImportQuery, body: AsyncIterable<Uint8Array> | null, actor: Actor) {
+export async function importEmail(
+  { to, from: mailFrom }: ImportQuery,
+  body: AsyncIterable<Uint8Array> | null,
+  actor: Actor,
+) {
   const recipients = [...new Map(to.map((address) => [address.toLowerCase(), address])).values()];
   const { table } = await currentSnapshot();
   for (const address of recipients) {
     const refusal = judgeRecipient(table, mailFrom, address);
-    if (refusal) throw invalidField('to', refusal.reason === 'no_route' ? `No route covers ${address}.` : `A route rejects mail to ${address}: ${refusal.message}`);
+    if (refusal)
+      throw invalidField(
+        'to',
+        refusal.reason === 'no_route'
+          ? `No route covers ${address}.`
+          : `A route rejects mail to ${address}: ${refusal.message}`,
+      );
   }
   if (!(await hasDiskRoom())) throw new ApiError('unavailable', 'The disk is nearly full.');
 
@@ -34,7 +45,15 @@ export async function importEmail({ to, from: mailFrom }: ImportQuery, body: Asy
     await spool.discard();
     throw error;
   });
-  const { id } = await acceptEmail({ ...message, mailFrom, recipients, clientIp: null, helo: null, importedBy: actor.name, reservedSeconds: 0 });
+  const { id } = await acceptEmail({
+    ...message,
+    mailFrom,
+    recipients,
+    clientIp: null,
+    helo: null,
+    importedBy: actor.name,
+    reservedSeconds: 0,
+  });
   enqueue({ kind: 'process' });
   return { id };
 }

@@ -73,7 +73,11 @@ export class Spool {
     this.chunks = [];
     this.heldBytes = 0;
     const key = this.blob?.key ?? newId();
-    const { writer } = (this.blob ??= { key, writer: store().create(key), identified: hasMessageId(Buffer.concat(chunks)) });
+    const { writer } = (this.blob ??= {
+      key,
+      writer: store().create(key),
+      identified: hasMessageId(Buffer.concat(chunks)),
+    });
     const earlier = this.writing;
     this.writing = earlier.then(() => writer.write(chunks));
     // The next flush, or `finish`, reports a failure.

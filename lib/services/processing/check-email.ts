@@ -22,7 +22,9 @@ export async function checkEmail(
   const [{ authentication, hostname }, outsideVerdict] = await Promise.all([
     authenticate({ client, mailFrom, email: facts, verifySignatures }),
     rspamdUrl
-      ? askRspamd(rspamdUrl, { raw, client, mailFrom, recipients, emailId }).catch((err: unknown) => log().warn({ err, emailId }, RSPAMD_DOWN))
+      ? askRspamd(rspamdUrl, { raw, client, mailFrom, recipients, emailId }).catch((err: unknown) =>
+          log().warn({ err, emailId }, RSPAMD_DOWN),
+        )
       : undefined,
   ]);
   const spam = outsideVerdict ?? scoreSpam({ evidence, authentication, hostname, client, mailFrom });

@@ -26,13 +26,25 @@ export interface Processed {
 }
 
 /** Reads, checks and routes an email, and gives what is to be committed; or nothing, when routing has to wait for DNS. */
-export async function processEmail(email: StoredEmail, raw: RawMessage, work: MessageWork): Promise<Processed | undefined> {
+export async function processEmail(
+  email: StoredEmail,
+  raw: RawMessage,
+  work: MessageWork,
+): Promise<Processed | undefined> {
   const { id, mailFrom, receivedAt } = email;
   const { table, endpoints } = await currentSnapshot();
   const recipients = routesForRecipients(table, email.recipients);
 
-  const study = await work.study({ id, mailFrom, recipients: email.recipients, conditions: messageConditions(recipients) });
-  const [digest, threadId] = await Promise.all([checkEmail(email, raw, study, work.verifySignatures), assignThread(study.lineage)]);
+  const study = await work.study({
+    id,
+    mailFrom,
+    recipients: email.recipients,
+    conditions: messageConditions(recipients),
+  });
+  const [digest, threadId] = await Promise.all([
+    checkEmail(email, raw, study, work.verifySignatures),
+    assignThread(study.lineage),
+  ]);
   const { outcome, matches, record, awaited } = applyRoutes(recipients, mailFrom, digest, study.tested);
 
   const ageSeconds = (Date.now() - receivedAt.getTime()) / 1000;
@@ -44,5 +56,8 @@ export async function processEmail(email: StoredEmail, raw: RawMessage, work: Me
 
   const routing = [{ at: new Date().toISOString(), recipients: record }];
   const terms = [study.terms, ...matchedRoutes(routing).map((route) => routeTerm(route.id))].join(' ');
-  return { reading: { id, receivedAt, threadId, outcome, digest, routing, terms }, deliveries: planDeliveries(id, matches, endpoints) };
+  return {
+    reading: { id, receivedAt, threadId, outcome, digest, routing, terms },
+    deliveries: planDeliveries(id, matches, endpoints),
+  };
 }

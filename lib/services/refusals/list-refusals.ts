@@ -7,5 +7,8 @@ export async function listRefusals(query: RefusalQuery) {
   const part = query.q?.replace(/^<|>$/g, '');
   const OR = part ? [{ recipient: containing(part) }, { mailFrom: containing(part) }] : undefined;
   const rows = await db().refusal.findMany({ ...page, where: { ...page.where, OR } });
-  return toPage(rows.map((row): Refusal => ({ ...row, at: row.at.toISOString(), reason: row.reason as RefusalReason })), query);
+  return toPage(
+    rows.map((row): Refusal => ({ ...row, at: row.at.toISOString(), reason: row.reason as RefusalReason })),
+    query,
+  );
 }

@@ -29,11 +29,18 @@ const write = batcher<NewRefusal, void>({
   async run(refusals) {
     const at = new Date();
     await db().refusal.createMany({
-      data: refusals.map((refusal) => ({ ...refusal, id: newId(), at, mailFrom: clip(refusal.mailFrom), recipient: clip(refusal.recipient) })),
+      data: refusals.map((refusal) => ({
+        ...refusal,
+        id: newId(),
+        at,
+        mailFrom: clip(refusal.mailFrom),
+        recipient: clip(refusal.recipient),
+      })),
     });
     if ((sinceTrim += refusals.length) >= TRIM_EVERY) {
       sinceTrim = 0;
-      await db().$executeRaw`DELETE FROM refusal WHERE id <= (SELECT id FROM refusal ORDER BY id DESC OFFSET ${KEPT_REFUSALS} LIMIT 1)`;
+      await db()
+        .$executeRaw`DELETE FROM refusal WHERE id <= (SELECT id FROM refusal ORDER BY id DESC OFFSET ${KEPT_REFUSALS} LIMIT 1)`;
     }
     return [];
   },

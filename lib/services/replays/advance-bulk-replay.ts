@@ -27,16 +27,27 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const start = Math.max(Date.now(), run.pacedUntil.getTime());
   const slot = (index: number) => new Date(start + (index * 1000) / ratePerSecond);
   const request = { origin: run.origin as DeliveryOrigin, requestedBy, bulkReplayId: id };
-  const data = sources.map((source, index) => ({ ...asPending(planReplay(source, request)), nextAttemptAt: slot(index) }));
+  const data = sources.map((source, index) => ({
+    ...asPending(planReplay(source, request)),
+    nextAttemptAt: slot(index),
+  }));
   const { count } = await tx.delivery.createMany({ data, skipDuplicates: true });
 
   const done = picked.length < size;
   const pacedUntil = slot(sources.length);
   await tx.bulkReplay.update({
     where: { id },
-    data: { cursor: picked.at(-1)?.id, queued: { increment: count }, pacedUntil, ...(done && { status: 'done', finishedAt: new Date() }) },
+    data: {
+      cursor: picked.at(-1)?.id,
+      queued: { increment: count },
+      pacedUntil,
+      ...(done && { status: 'done', finishedAt: new Date() }),
+    },
   });
-  return { webhookIds: [...new Set(data.map(({ webhookId }) => webhookId))], nextStepAt: done ? undefined : new Date(pacedUntil.getTime() - LEAD_MS) };
+  return {
+    webhookIds: [...new Set(data.map(({ webhookId }) => webhookId))],
+    nextStepAt: done ? undefined : new Date(pacedUntil.getTime() - LEAD_MS),
+  };
 }
 
 const dueForStep = () => ({ status: 'running', pacedUntil: { lte: new Date(Date.now() + LEAD_MS) } });

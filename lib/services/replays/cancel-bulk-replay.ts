@@ -5,7 +5,10 @@ import { getBulkReplay } from './read-bulk-replays';
 
 export async function cancelBulkReplay(id: string, actor: Actor) {
   await db().$transaction(async (tx) => {
-    const { count } = await tx.bulkReplay.updateMany({ where: { id, status: 'running' }, data: { status: 'cancelled', finishedAt: new Date() } });
+    const { count } = await tx.bulkReplay.updateMany({
+      where: { id, status: 'running' },
+      data: { status: 'cancelled', finishedAt: new Date() },
+    });
     if (count) await recordAudit(tx, actor, 'replay.cancelled', id, 'Cancelled a bulk replay.');
   });
   return getBulkReplay(id);

@@ -14,7 +14,8 @@ async function readBulkReplays(query: Prisma.BulkReplayFindManyArgs): Promise<Bu
     _count: true,
   });
   return rows.map(({ id, count, queued, ratePerSecond, requestedBy, ...row }) => {
-    const inStatus = (status: string) => counts.find((found) => found.bulkReplayId === id && found.status === status)?._count ?? 0;
+    const inStatus = (status: string) =>
+      counts.find((found) => found.bulkReplayId === id && found.status === status)?._count ?? 0;
     return {
       ...{ id, count, queued, ratePerSecond, requestedBy },
       status: row.status as BulkReplay['status'],

@@ -36,14 +36,21 @@ async function probe(tx: Transaction, scope: ReplayScope): Promise<void> {
   if (!picked) return;
   await lockEmail(tx, picked.emailId);
   const source = await tx.delivery.findUniqueOrThrow({ where: { id: picked.id } });
-  await tx.delivery.createMany({ data: asPending(planReplay(source, { origin: 'probe', requestedBy: REQUESTER.name })), skipDuplicates: true });
+  await tx.delivery.createMany({
+    data: asPending(planReplay(source, { origin: 'probe', requestedBy: REQUESTER.name })),
+    skipDuplicates: true,
+  });
 }
 
 /** For webhooks with `replayOnRecovery`: probes those that are failing, and replays what failed once they answer again. */
 export const recoverWebhooks = () =>
   db().$transaction(async (tx) => {
     for (const { id: webhookId, since, failing, replayOnRecovery, ratePerSecond } of await lockTroubled(tx)) {
-      const scope: ReplayScope = { id: newId(), origin: 'recovery', filter: { webhookId, status: 'failed', finishedSince: since.toISOString() } };
+      const scope: ReplayScope = {
+        id: newId(),
+        origin: 'recovery',
+        filter: { webhookId, status: 'failed', finishedSince: since.toISOString() },
+      };
       if (failing) await probe(tx, scope);
       else {
         const count = replayOnRecovery ? await countReplayable(tx, scope) : 0;

@@ -12,11 +12,25 @@ export async function countReplayable(tx: Transaction, scope: ReplayScope): Prom
   return row?.count ?? 0;
 }
 
-export async function createBulkReplay(tx: Transaction, scope: ReplayScope, count: number, ratePerSecond: number, actor: Pick<Actor, 'name'>) {
+export async function createBulkReplay(
+  tx: Transaction,
+  scope: ReplayScope,
+  count: number,
+  ratePerSecond: number,
+  actor: Pick<Actor, 'name'>,
+) {
   const now = new Date();
   const progress = count ? { status: 'running' } : { status: 'done', finishedAt: now };
-  await tx.bulkReplay.create({ data: { ...scope, ...progress, count, ratePerSecond, pacedUntil: now, requestedBy: actor.name } });
-  await recordAudit(tx, actor, 'replay.started', scope.id, `Started a bulk replay of ${count} ${count === 1 ? 'delivery' : 'deliveries'}.`);
+  await tx.bulkReplay.create({
+    data: { ...scope, ...progress, count, ratePerSecond, pacedUntil: now, requestedBy: actor.name },
+  });
+  await recordAudit(
+    tx,
+    actor,
+    'replay.started',
+    scope.id,
+    `Started a bulk replay of ${count} ${count === 1 ? 'delivery' : 'deliveries'}.`,
+  );
 }
 
 export async function startBulkReplay({ filter, dryRun, ratePerSecond }: NewBulkReplay, actor: Actor) {

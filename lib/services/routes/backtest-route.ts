@@ -15,9 +15,15 @@ const OPEN_AT_ONCE = 25;
 export async function backtestRoute({ recipient, conditions = [] }: RouteDraft) {
   const problems = patternProblems(conditions, 'route.');
   if (problems.length) throw invalidFields(problems);
-  const table = new RouteTable([{ id: 'draft', name: '', recipient, conditions, priority: 0, stop: false, enabled: true, actions: [] }]);
+  const table = new RouteTable([
+    { id: 'draft', name: '', recipient, conditions, priority: 0, stop: false, enabled: true, actions: [] },
+  ]);
 
-  const readings = await db().reading.findMany({ orderBy: { emailId: 'desc' }, take: RECENT_EMAILS, select: { digest: true, email: true } });
+  const readings = await db().reading.findMany({
+    orderBy: { emailId: 'desc' },
+    take: RECENT_EMAILS,
+    select: { digest: true, email: true },
+  });
   const ids: string[] = [];
   for (let start = 0; start < readings.length; start += OPEN_AT_ONCE) {
     const tries = readings.slice(start, start + OPEN_AT_ONCE).map(async (reading) => {

@@ -15,14 +15,16 @@ export const patternProblems = (conditions: Condition[], prefix = ''): FieldProb
 export async function checkRoute(tx: Transaction, route: Pick<RouteRule, 'conditions' | 'actions'>): Promise<void> {
   const problems = patternProblems(route.conditions);
   if (rejectAction(route)) {
-    if (route.actions.length > 1) problems.push({ field: 'actions', message: 'A route that rejects can have no other action.' });
+    if (route.actions.length > 1)
+      problems.push({ field: 'actions', message: 'A route that rejects can have no other action.' });
     route.conditions.forEach(({ field }, index) => {
       const message = 'Mail is rejected before its content arrives, so this route can test only the sender.';
       if (field !== 'sender') problems.push({ field: `conditions.${index}.field`, message });
     });
   }
   for (const [index, action] of route.actions.entries()) {
-    if (action.type !== 'webhook' || (await tx.webhook.count({ where: { id: action.webhookId, deletedAt: null } }))) continue;
+    if (action.type !== 'webhook' || (await tx.webhook.count({ where: { id: action.webhookId, deletedAt: null } })))
+      continue;
     problems.push({ field: `actions.${index}.webhookId`, message: 'There is no webhook with this id.' });
   }
   if (problems.length) throw invalidFields(problems);

@@ -13,6 +13,8 @@ export async function findRoute(tx: Transaction, id: string) {
 export async function getRoute(id: string) {
   const [route, { table }] = await Promise.all([findRoute(db(), id), currentSnapshot()]);
   // Read as an address, the pattern's "*" is a character that only another wildcard fits.
-  const coveredByAnother = table.routesFor(route.recipient.replace('@*.', '@**.')).some((other) => other.id !== id && opensAddress(other));
+  const coveredByAnother = table
+    .routesFor(route.recipient.replace('@*.', '@**.'))
+    .some((other) => other.id !== id && opensAddress(other));
   return { ...route, bouncesIfDeleted: opensAddress(route) && !coveredByAnother };
 }

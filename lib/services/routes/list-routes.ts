@@ -9,14 +9,20 @@ export const RUNNING_ORDER = [{ priority: 'asc' }, { id: 'asc' }] satisfies Pris
 async function inRunningOrder({ cursor, limit }: RouteQuery) {
   const last = cursor ? await db().route.findUnique({ where: { id: cursor } }) : undefined;
   if (last === null) throw invalidField('cursor', 'The list has changed. Start again from its first page.');
-  const where = last ? { OR: [{ priority: { gt: last.priority } }, { priority: last.priority, id: { gt: last.id } }] } : {};
+  const where = last
+    ? { OR: [{ priority: { gt: last.priority } }, { priority: last.priority, id: { gt: last.id } }] }
+    : {};
   return { where, orderBy: RUNNING_ORDER, take: limit + 1 };
 }
 
 export async function listRoutes(query: RouteQuery) {
   const { q, webhookId } = query;
   const page = query.order === 'priority' ? await inRunningOrder(query) : newestFirst(query);
-  const filters = [page.where, q ? { OR: [{ name: containing(q) }, { recipient: containing(q) }] } : {}, webhookId ? leadingTo(webhookId) : {}];
+  const filters = [
+    page.where,
+    q ? { OR: [{ name: containing(q) }, { recipient: containing(q) }] } : {},
+    webhookId ? leadingTo(webhookId) : {},
+  ];
   const rows = await db().route.findMany({ ...page, where: { AND: filters } });
   return toPage(rows.map(presentRoute), query);
 }

@@ -6,10 +6,17 @@ import { changeRouting } from '@/lib/services/routing/change-routing';
 import { findRoute } from './get-route';
 import { RUNNING_ORDER } from './list-routes';
 
-export const moveRoute = ({ id, position, routeId }: { id: string; position: 'before' | 'after'; routeId: string }, actor: Actor) =>
+export const moveRoute = (
+  { id, position, routeId }: { id: string; position: 'before' | 'after'; routeId: string },
+  actor: Actor,
+) =>
   changeRouting(async (tx) => {
     const moved = await findRoute(tx, id);
-    const others = await tx.route.findMany({ where: { id: { not: id } }, orderBy: RUNNING_ORDER, select: { id: true, name: true, priority: true } });
+    const others = await tx.route.findMany({
+      where: { id: { not: id } },
+      orderBy: RUNNING_ORDER,
+      select: { id: true, name: true, priority: true },
+    });
     const index = others.findIndex((other) => other.id === routeId);
     if (index < 0) throw invalidField('routeId', 'There is no other route with this id.');
 
@@ -17,6 +24,12 @@ export const moveRoute = ({ id, position, routeId }: { id: string; position: 'be
     await tx.$executeRaw`
       UPDATE route SET priority = change.priority, updated_at = now()
       FROM json_to_recordset(${JSON.stringify(changes)}::json) AS change(id text, priority int) WHERE route.id = change.id`;
-    await recordAudit(tx, actor, 'route.moved', id, `Moved the route "${moved.name}" ${position} "${others[index]?.name}".`);
+    await recordAudit(
+      tx,
+      actor,
+      'route.moved',
+      id,
+      `Moved the route "${moved.name}" ${position} "${others[index]?.name}".`,
+    );
     return findRoute(tx, id);
   });

@@ -4,7 +4,16 @@ import type { Route as RouteRow } from '@/lib/infra/generated/client';
 import type { RouteRule } from '@/lib/mail/routing/route-table';
 
 export function toRule({ id, name, recipient, priority, stop, enabled, conditions, actions }: RouteRow): RouteRule {
-  return { id, name, recipient, priority, stop, enabled, conditions: conditions as Condition[], actions: actions as Action[] };
+  return {
+    id,
+    name,
+    recipient,
+    priority,
+    stop,
+    enabled,
+    conditions: conditions as Condition[],
+    actions: actions as Action[],
+  };
 }
 
 export const presentRoute = (row: RouteRow): Route => ({

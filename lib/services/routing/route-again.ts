@@ -14,5 +14,10 @@ export async function routeAgain(table: RouteTable, email: StoredEmail, digest: 
   const message = conditions.every(({ field }) => field === 'subject')
     ? { subject: digest.subject, text: '', headers: [] }
     : await parseEmail(await openRawMessage(email));
-  return applyRoutes(recipients, email.mailFrom, digest, conditions.map((condition) => testMessage(condition, message)));
+  return applyRoutes(
+    recipients,
+    email.mailFrom,
+    digest,
+    conditions.map((condition) => testMessage(condition, message)),
+  );
 }

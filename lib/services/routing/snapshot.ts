@@ -28,7 +28,10 @@ const readCounters = batchStatement<{ version: number; deletionCount: number }>(
   'SELECT routing_version AS version, deletion_count AS "deletionCount" FROM installation WHERE id = 1',
 );
 
-const cache = singleton('routing-snapshot', () => ({}) as { snapshot?: Snapshot; trustedUntil?: number; running?: Check });
+const cache = singleton(
+  'routing-snapshot',
+  () => ({}) as { snapshot?: Snapshot; trustedUntil?: number; running?: Check },
+);
 
 async function check(startedAt: number): Promise<Snapshot> {
   const state = cache();
@@ -36,7 +39,10 @@ async function check(startedAt: number): Promise<Snapshot> {
   if (!counters) throw new Error('The installation is not set up.');
   if (state.snapshot?.version === counters.version) state.snapshot = { ...state.snapshot, ...counters };
   else {
-    const [routes, webhooks] = await Promise.all([db().route.findMany(), db().webhook.findMany({ where: { deletedAt: null } })]);
+    const [routes, webhooks] = await Promise.all([
+      db().route.findMany(),
+      db().webhook.findMany({ where: { deletedAt: null } }),
+    ]);
     const endpoints = new Map(webhooks.map((webhook) => [webhook.id, toEndpoint(webhook)]));
     state.snapshot = { ...counters, table: new RouteTable(routes.map(toRule)), endpoints };
   }

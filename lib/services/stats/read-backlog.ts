@@ -10,6 +10,9 @@ export async function readBacklog() {
         (SELECT count(*) FROM delivery WHERE status = 'failed' AND resolved_at IS NULL)::int AS failed`,
     findNextDue(),
   ]);
-  const [oldest] = due.map(({ dueAt }) => dueAt).filter((dueAt) => dueAt < new Date()).sort((a, b) => a.getTime() - b.getTime());
+  const [oldest] = due
+    .map(({ dueAt }) => dueAt)
+    .filter((dueAt) => dueAt < new Date())
+    .sort((a, b) => a.getTime() - b.getTime());
   return { processing: 0, pending: 0, failed: 0, ...counts, oldestOverdueAt: isoOrNull(oldest) };
 }

@@ -38,7 +38,9 @@ export async function readStats({ range, webhookId, utcOffsetMinutes }: StatsQue
       SELECT floor(date_part('epoch', hour - ${start}::timestamptz) / ${bucketMs / 1000})::int AS bucket, metric, bin, sum(count)::int AS count
       FROM stat WHERE hour >= ${start} ${webhookId ? Prisma.sql`AND webhook_id IN ('', ${webhookId})` : Prisma.empty} GROUP BY 1, 2, 3`,
     readBacklog(),
-    db().$queryRaw<{ count: number }[]>`SELECT count(*)::int FROM reading WHERE outcome = 'unrouted' AND email_id >= ${firstId}`,
+    db().$queryRaw<
+      { count: number }[]
+    >`SELECT count(*)::int FROM reading WHERE outcome = 'unrouted' AND email_id >= ${firstId}`,
     db().refusal.count({ where: { id: { gte: firstId } } }),
   ]);
   return {

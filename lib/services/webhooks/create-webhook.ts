@@ -15,7 +15,15 @@ export async function createWebhook(given: NewWebhook, actor: Actor) {
   const data = {
     id: newId(),
     name: isTestReceiver(url) ? 'Test receiver' : new URL(url).host,
-    ...{ format, retrySchedule, timeoutSeconds, includeBody: false, maxInFlight: 20, paused: false, replayOnRecovery: false },
+    ...{
+      format,
+      retrySchedule,
+      timeoutSeconds,
+      includeBody: false,
+      maxInFlight: 20,
+      paused: false,
+      replayOnRecovery: false,
+    },
     ...settings,
     ...secretColumns({ url, headers }),
     secret: encrypt(secret),

@@ -14,14 +14,18 @@ export async function abandonDeliveries(tx: Transaction, webhookId: string, dism
     where: { webhookId, status: 'pending' },
     data: { status: 'failed', nextAttemptAt: null, finishedAt: now, resolvedAt: now, dismissedBy },
   });
-  await tx.delivery.updateMany({ where: { webhookId, status: 'failed', resolvedAt: null }, data: { resolvedAt: now, dismissedBy } });
+  await tx.delivery.updateMany({
+    where: { webhookId, status: 'failed', resolvedAt: null },
+    data: { resolvedAt: now, dismissedBy },
+  });
 }
 
 export const deleteWebhook = (id: string, actor: Actor) =>
   changeRouting(async (tx) => {
     const { name } = await findWebhook(tx, id);
     const route = await tx.route.findFirst({ where: leadingTo(id) });
-    if (route) throw new ApiError('conflict', `The route "${route.name}" uses this webhook. Change or delete that route first.`);
+    if (route)
+      throw new ApiError('conflict', `The route "${route.name}" uses this webhook. Change or delete that route first.`);
     await tx.webhook.update({
       where: { id },
       data: { deletedAt: new Date(), secret: encrypt(''), previousSecret: null, credentials: null, headers: null },

@@ -4,7 +4,10 @@ import { basicAuthorization } from '@/lib/infra/http/split-url';
 import { decrypt } from '@/lib/infra/secrets';
 
 /** A webhook as the sender needs it, with its secrets opened. */
-export interface Endpoint extends Pick<WebhookRow, 'id' | 'url' | 'includeBody' | 'retrySchedule' | 'timeoutSeconds' | 'maxInFlight' | 'ratePerSecond' | 'paused'> {
+export interface Endpoint extends Pick<
+  WebhookRow,
+  'id' | 'url' | 'includeBody' | 'retrySchedule' | 'timeoutSeconds' | 'maxInFlight' | 'ratePerSecond' | 'paused'
+> {
   format: FormatName;
   /** Those to sign with at a time: the old one first, while a rotation overlaps. */
   secretsAt(time: number): string[];
@@ -12,7 +15,8 @@ export interface Endpoint extends Pick<WebhookRow, 'id' | 'url' | 'includeBody' 
   secretHeaders: Record<string, string>;
 }
 
-export const openHeaders = (stored: string | null) => (stored ? (JSON.parse(decrypt(stored)) as Record<string, string>) : {});
+export const openHeaders = (stored: string | null) =>
+  stored ? (JSON.parse(decrypt(stored)) as Record<string, string>) : {};
 
 export function toEndpoint(row: WebhookRow): Endpoint {
   const { id, url, includeBody, retrySchedule, timeoutSeconds, maxInFlight, ratePerSecond, paused } = row;

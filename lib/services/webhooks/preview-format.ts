@@ -13,14 +13,22 @@ async function eventAbout(emailId: string, oneRecipient?: boolean) {
   const email = await findEventEmail(emailId);
   if (!email) throw notFound('processed email');
   const recipients = oneRecipient ? email.recipients.slice(0, 1) : email.recipients;
-  const ids = { eventId: eventIdFor(emailId, 'preview'), idempotencyKey: `${emailId}_preview`, replayOf: null, routeId: null, routeName: null };
+  const ids = {
+    eventId: eventIdFor(emailId, 'preview'),
+    idempotencyKey: `${emailId}_preview`,
+    replayOf: null,
+    routeId: null,
+    routeName: null,
+  };
   return { event: { ...ids, recipients, email }, access: accessTo(email) };
 }
 
 export async function previewFormat(request: PreviewRequest) {
   const newest = () => db().reading.findFirst({ orderBy: { emailId: 'desc' }, select: { emailId: true } });
   const emailId = request.emailId ?? (await newest())?.emailId ?? null;
-  const { event, access } = await (emailId ? eventAbout(emailId, formats[request.format].eventPerRecipient) : sampleEvent());
+  const { event, access } = await (emailId
+    ? eventAbout(emailId, formats[request.format].eventPerRecipient)
+    : sampleEvent());
   const { contentType, body } = await renderEvent(event, inputsFor(request), access);
   return { ...(await showBody(body)), contentType, emailId };
 }

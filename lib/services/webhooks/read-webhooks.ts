@@ -14,15 +14,44 @@ const countOpenDeliveries = (ids: string[]) => db().$queryRaw<{ id: string; stat
   SELECT webhook_id, 'failed', count(*)::int FROM delivery WHERE status = 'failed' AND resolved_at IS NULL AND webhook_id = ANY(${ids}) GROUP BY 1`;
 
 async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'orderBy' | 'take'>): Promise<Webhook[]> {
-  const rows = await db().webhook.findMany({ ...query, where: { ...query.where, deletedAt: null }, include: { state: true } });
+  const rows = await db().webhook.findMany({
+    ...query,
+    where: { ...query.where, deletedAt: null },
+    include: { state: true },
+  });
   const counts = await countOpenDeliveries(rows.map(({ id }) => id));
 
   return rows.map(({ state, ...row }) => {
-    const count = (status: string) => counts.find((found) => found.id === row.id && found.status === status)?.count ?? 0;
+    const count = (status: string) =>
+      counts.find((found) => found.id === row.id && found.status === status)?.count ?? 0;
     const overlaps = row.previousSecretUntil && row.previousSecretUntil > new Date();
-    const { id, name, url, headerNames, includeBody, retrySchedule, timeoutSeconds, maxInFlight, ratePerSecond, paused, replayOnRecovery } = row;
+    const {
+      id,
+      name,
+      url,
+      headerNames,
+      includeBody,
+      retrySchedule,
+      timeoutSeconds,
+      maxInFlight,
+      ratePerSecond,
+      paused,
+      replayOnRecovery,
+    } = row;
     return {
-      ...{ id, name, url, headerNames, includeBody, retrySchedule, timeoutSeconds, maxInFlight, ratePerSecond, paused, replayOnRecovery },
+      ...{
+        id,
+        name,
+        url,
+        headerNames,
+        includeBody,
+        retrySchedule,
+        timeoutSeconds,
+        maxInFlight,
+        ratePerSecond,
+        paused,
+        replayOnRecovery,
+      },
       format: row.format as FormatName,
       hasCredentials: row.credentials !== null,
       previousSecretUntil: overlaps ? isoOrNull(row.previousSecretUntil) : null,

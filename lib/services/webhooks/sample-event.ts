@@ -27,7 +27,15 @@ export async function sampleEvent(): Promise<{ event: WebhookEvent; access: Mess
       routeId: unique,
       routeName: 'Test event',
       recipients: [recipient],
-      email: { id, receivedAt: new Date(), sizeBytes: raw.length, mailFrom, clientIp: '192.0.2.1', threadId: lineageOf(parsed, id).own, digest },
+      email: {
+        id,
+        receivedAt: new Date(),
+        sizeBytes: raw.length,
+        mailFrom,
+        clientIp: '192.0.2.1',
+        threadId: lineageOf(parsed, id).own,
+        digest,
+      },
     },
     access: { raw: async () => raw, content: () => readContent(raw) },
   };

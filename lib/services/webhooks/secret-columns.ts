@@ -19,13 +19,18 @@ function urlColumns({ url: given, removeCredentials }: Given, stored?: Columns) 
 
 function headerColumns({ headers: given }: Given, stored?: Columns) {
   if (!given) return { headers: stored?.headers ?? null, headerNames: stored?.headerNames ?? [] };
-  const known = new Map(Object.entries(openHeaders(stored?.headers ?? null)).map(([name, value]) => [name.toLowerCase(), value]));
+  const known = new Map(
+    Object.entries(openHeaders(stored?.headers ?? null)).map(([name, value]) => [name.toLowerCase(), value]),
+  );
   const entries = Object.entries(given).map(([name, value]) => {
     const chosen = value ?? known.get(name.toLowerCase());
     if (chosen === undefined) throw invalidField(`headers.${name}`, 'Give a value: none is stored under this name.');
     return [name, chosen];
   });
-  return { headers: entries.length ? encrypt(JSON.stringify(Object.fromEntries(entries))) : null, headerNames: Object.keys(given) };
+  return {
+    headers: entries.length ? encrypt(JSON.stringify(Object.fromEntries(entries))) : null,
+    headerNames: Object.keys(given),
+  };
 }
 
 /** The URL, credentials and custom headers as they are stored, after a change. */

@@ -25,7 +25,8 @@ function defaultsOfNewFormat(stored: WebhookRow, format?: FormatName) {
 export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: Actor) {
   const changed = Object.keys(changes);
   const onlyPause = changed.every((name) => name === 'paused');
-  if (!onlyPause && !hasRole(actor.role, 'admin')) throw new ApiError('forbidden', 'An operator may change only "paused".');
+  if (!onlyPause && !hasRole(actor.role, 'admin'))
+    throw new ApiError('forbidden', 'An operator may change only "paused".');
 
   const { url, headers, removeCredentials, secret, ...settings } = changes;
   await changeRouting(async (tx) => {
@@ -40,7 +41,8 @@ export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: A
         ...(secret && { secret: encrypt(secret), previousSecret: null, previousSecretUntil: null }),
       },
     });
-    if (!onlyPause) await recordAudit(tx, actor, 'webhook.updated', id, `Changed ${changed.join(', ')} of the webhook "${name}".`);
+    if (!onlyPause)
+      await recordAudit(tx, actor, 'webhook.updated', id, `Changed ${changed.join(', ')} of the webhook "${name}".`);
     else if (changes.paused) await recordAudit(tx, actor, 'webhook.paused', id, `Paused the webhook "${name}".`);
     else await recordAudit(tx, actor, 'webhook.resumed', id, `Resumed the webhook "${name}".`);
   });

@@ -7,7 +7,8 @@ const MAX_INLINE_BODY_BYTES = 1024 * 1024;
 const toSecond = (time: Date) => `${time.toISOString().slice(0, 19)}Z`;
 
 function inlineBody({ text, html = '', replyText }: EmailContent) {
-  if (Buffer.byteLength(text) + Buffer.byteLength(html) + Buffer.byteLength(replyText) > MAX_INLINE_BODY_BYTES) return { too_large: true };
+  if (Buffer.byteLength(text) + Buffer.byteLength(html) + Buffer.byteLength(replyText) > MAX_INLINE_BODY_BYTES)
+    return { too_large: true };
   return { text: text || undefined, html: html || undefined, reply_text: replyText || undefined };
 }
 
@@ -41,7 +42,12 @@ function payload({ event, inputs, link }: RenderContext, content?: EmailContent)
           reply_to: digest.replyTo[0]?.address,
           date: digest.date,
         },
-        body: { text_preview: digest.preview || undefined, has_text: digest.hasText, has_html: digest.hasHtml, ...(content && inlineBody(content)) },
+        body: {
+          text_preview: digest.preview || undefined,
+          has_text: digest.hasText,
+          has_html: digest.hasHtml,
+          ...(content && inlineBody(content)),
+        },
         attachments: digest.attachments.map((attachment, index) => ({
           id: attachmentId(email.id, index),
           file_name: attachment.fileName,
@@ -51,8 +57,17 @@ function payload({ event, inputs, link }: RenderContext, content?: EmailContent)
           content_id: attachment.contentId,
           download_url: link(`attachments/${attachmentId(email.id, index)}`),
         })),
-        authentication: { spf: { result: spf.result }, dkim: { result: dkim.result }, dmarc: { result: dmarc.result }, arc: { result: arc.result } },
-        spam: { score: digest.spam.score, is_spam: digest.spam.isSpam, reason: digest.spam.reasons.join(' ') || undefined },
+        authentication: {
+          spf: { result: spf.result },
+          dkim: { result: dkim.result },
+          dmarc: { result: dmarc.result },
+          arc: { result: arc.result },
+        },
+        spam: {
+          score: digest.spam.score,
+          is_spam: digest.spam.isSpam,
+          reason: digest.spam.reasons.join(' ') || undefined,
+        },
         source: email.clientIp ? { ip: email.clientIp, hostname: digest.hostname } : undefined,
         thread_id: email.threadId,
         kind: digest.kind,

@@ -1,0 +1,70 @@
+import { OpenAPIHandler } from '@orpc/openapi/fetch';
+import { experimental_RethrowHandlerPlugin as RethrowHandlerPlugin } from '@orpc/server/plugins';
+import { ApiError } from '@/lib/contracts/errors';
+import { errorResponse } from './error-response';
+import { deliveries, replays } from './handlers/deliveries';
+import { emails } from './handlers/emails';
+import { domains, refusals, system } from './handlers/overview';
+import { routes } from './handlers/routes';
+import { team } from './handlers/team';
+import { webhooks } from './handlers/webhooks';
+import type { RequestContext } from './implementer';
+
+const MAX_JSON_BYTES = 1024 * 1024;
+/** MailLand's spelling of /v1. */
+const ALIAS = /^\/v1\/transactional\/inbound(?=\/)/;
+
+const handler = new OpenAPIHandler<RequestContext>(
+  { emails, deliveries, replays, webhooks, routes, domains, refusals, team, system },
+  { plugins: [new RethrowHandlerPlugin({ filter: () => true })] },
+);
+
+/** Whatever type the request states: `curl -d` calls JSON a form. */
+async function readJson({ body }: Request): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > MAX_JSON_BYTES)
+      throw new ApiError('too_large', 'A request may have 1 MB of JSON at most.');
+    chunks.push(chunk);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks)).trim() || '{}';
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    throw new ApiError('bad_request', `The body is not JSON: ${(error as Error).message}`);
+  }
+  if (!text.startsWith('{')) throw new ApiError('bad_request', 'The body must be a JSON object.');
+  return text;
+}
+
+async function answer(request: Request): Promise<Response> {
+  const url = new URL(request.url);
+  url.pathname = url.pathname.replace(ALIAS, '/v1');
+  const method = request.method === 'HEAD' ? 'GET' : request.method;
+  if (method === 'GET' && url.pathname === '/v1/openapi.json')
+    return Response.json(await (await import('./openapi')).openApiDocument());
+
+  // Scripts and forms send a filter that is not in use as an empty one.
+  for (const [name, value] of [...url.searchParams]) if (!value && name !== 'ids') url.searchParams.delete(name, value);
+  // An imported message is streamed by its handler, from the request in the context.
+  const hasJson = method !== 'GET' && !(method === 'POST' && url.pathname === '/v1/emails');
+  const parsed = new Request(url, {
+    method,
+    headers: { 'content-type': 'application/json' },
+    body: hasJson ? await readJson(request) : undefined,
+  });
+
+  const context = { request, clientIp: request.headers.get('x-mailslot-client-ip') ?? '' };
+  const { response } = await handler.handle(parsed, { prefix: '/v1', context });
+  if (!response)
+    throw new ApiError(
+      'not_found',
+      `There is no operation ${method} ${url.pathname}. /v1/openapi.json lists them all.`,
+    );
+  if (!response.headers.has('cache-control')) response.headers.set('cache-control', 'no-store');
+  response.headers.set('x-content-type-options', 'nosniff');
+  return response;
+}
+
+export const handleRequest = (request: Request) => answer(request).catch(errorResponse);

@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '@/lib/infra/log';
+import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
+import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
+import { sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
+import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import { causeOf } from '@/lib/webhook/cause';
+import { openSource, type MessageSource } from '@/worker/processing/message-source';
+import { sourceOf } from '@/worker/processing/source-of';
+import type { ThreadPools } from '@/worker/processing/thread-pools';
+
+/** A store that is away is our fault, and spends no attempt. After this long, it is time that someone sees it. */
+const STORE_PATIENCE_MS = 3_600_000;
+const RECORD_RETRY_MS = 1000;
+
+export interface HeldDelivery extends DueDelivery {
+  /** A small message that is still in memory from its arrival. */
+  bytes?: Buffer;
+}
+
+/** Makes one attempt, and gives its record; or nothing, when it could not be made and should be tried again shortly. */
+export async function attemptDelivery(
+  delivery: HeldDelivery,
+  endpoint: Endpoint,
+  threads: ThreadPools,
+): Promise<AttemptRecord | undefined> {
+  const number = delivery.attemptCount + 1;
+  const ids = { emailId: delivery.email.id, deliveryId: delivery.id, webhookId: endpoint.id, attempt: number };
+  let opening: Promise<MessageSource> | undefined;
+  const source = () => (opening ??= sourceOf(delivery.email, delivery.bytes));
+
+  const access = { raw: () => source().then(openSource), content: () => source().then(threads.content) };
+  const attempt = await sendAttempt(endpoint, delivery, number, access).catch((err: unknown) => {
+    log().error({ err, ...ids }, 'The stored message could not be read');
+    return Date.now() - delivery.dueAt.getTime() > STORE_PATIENCE_MS ? unsentAttempt(endpoint, number) : undefined;
+  });
+  if (!attempt) return undefined;
+
+  const record = concludeAttempt(delivery, endpoint, attempt);
+  if (record.status === 'delivered') log().debug(ids, 'Delivered');
+  else log().warn({ ...ids, cause: causeOf(record.outcome).code, status: record.status }, 'An attempt failed');
+  return record;
+}
+
+/** Keeps trying through an outage of the database: a success that is not on record would be sent again. */
+export async function recordUntilDone(record: AttemptRecord): Promise<void> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await recordAttempt(record);
+    } catch (err) {
+      if (!tries) log().warn({ err, deliveryId: record.id }, 'An attempt could not be recorded yet');
+      await sleep(RECORD_RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { closeDatabase } from '@/lib/infra/db';
+import { newId } from '@/lib/infra/ids';
+import { log } from '@/lib/infra/log';
+import { closeQueue } from '@/lib/infra/queue';
+import { announceWorker } from '@/lib/services/installation/worker-presence';
+import { Dispatcher } from './delivery/dispatcher';
+import { repeat } from './jobs/repeat';
+import { startJobs } from './jobs/start-jobs';
+import { Processor } from './processing/processor';
+import { startThreadPools } from './processing/thread-pools';
+import { loadCertificate } from './smtp/certificate';
+import { InboundServer } from './smtp/server';
+
+const CERTIFICATE_CHECK_MS = 5000;
+/** Long enough for an attempt with inline attachments. What is unfinished then is in the database for the next worker. */
+const STOP_PATIENCE_MS = 65_000;
+
+/** Accepts, processes and delivers mail until `stopRequested`, and then finishes the work in hand. */
+export async function runWorker(stopRequested: Promise<void>, onReady: () => void): Promise<void> {
+  const workerId = newId();
+  const threads = startThreadPools();
+  const dispatcher = new Dispatcher(workerId, threads);
+  const processor = new Processor(threads, dispatcher);
+  const smtp = new InboundServer(processor, await loadCertificate());
+  await smtp.start();
+  await announceWorker(workerId);
+  const jobs = startJobs(workerId, processor, dispatcher);
+  const serving = new AbortController();
+  void repeat('certificate', CERTIFICATE_CHECK_MS, serving.signal, () => smtp.reloadCertificate());
+  onReady();
+
+  await stopRequested;
+  serving.abort();
+  async function finish(): Promise<void> {
+    await Promise.all([
+      jobs.stop(),
+      smtp
+        .stop()
+        .then(() => processor.stop())
+        .then(() => dispatcher.stop()),
+    ]);
+    await Promise.all([threads.close(), closeQueue()]);
+    await closeDatabase();
+  }
+  await Promise.race([finish(), sleep(STOP_PATIENCE_MS).then(() => log().warn('Stopped with work still in hand'))]);
+}

@@ -1,0 +1,92 @@
+import { log } from '@/lib/infra/log';
+import type { StoredEmail } from '@/lib/services/emails/stored-email';
+import { claimEmails } from '@/lib/services/intake/claim-emails';
+import { commitReading } from '@/lib/services/processing/commit-reading';
+import { processEmail } from '@/lib/services/processing/process-email';
+import type { Dispatcher } from '@/worker/delivery/dispatcher';
+import { openSource } from './message-source';
+import { sourceOf } from './source-of';
+import type { ThreadPools } from './thread-pools';
+
+/** With this much unprocessed mail in hand, senders wait before their next message. */
+const MAX_EMAILS = 2000;
+const MAX_BYTES = 128 * 1024 * 1024;
+const CLAIM_SIZE = 200;
+
+/** Takes accepted emails to their deliveries: straight from SMTP, or from the database when nobody else has them. */
+export class Processor {
+  private readonly inHand = new Map<string, Promise<void>>();
+  private bytesInHand = 0;
+  private readonly waitingForRoom: (() => void)[] = [];
+  private claiming?: Promise<void>;
+  private claimAgain = false;
+  private stopping = false;
+
+  constructor(
+    private readonly threads: ThreadPools,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  /** Gives a promise to wait for only when there is no room. */
+  room(): Promise<void> | undefined {
+    return this.isFull() ? new Promise((resolve) => this.waitingForRoom.push(resolve)) : undefined;
+  }
+
+  take(email: StoredEmail, bytes?: Buffer): void {
+    if (this.inHand.has(email.id)) return;
+    this.bytesInHand += email.sizeBytes;
+    const work = this.process(email, bytes)
+      .catch((err: unknown) => log().error({ err, emailId: email.id }, 'Processing failed, and will be tried again'))
+      .then(() => {
+        this.inHand.delete(email.id);
+        this.bytesInHand -= email.sizeBytes;
+        if (!this.isFull()) for (const proceed of this.waitingForRoom.splice(0)) proceed();
+      });
+    this.inHand.set(email.id, work);
+  }
+
+  /** Takes up the emails that wait in the database. */
+  catchUp(): Promise<void> {
+    this.claimAgain = true;
+    return (this.claiming ??= this.claimAll().finally(() => (this.claiming = undefined)));
+  }
+
+  async stop(): Promise<void> {
+    this.stopping = true;
+    await this.claiming?.catch(() => undefined);
+    await Promise.all(this.inHand.values());
+  }
+
+  private isFull = () => this.inHand.size >= MAX_EMAILS || this.bytesInHand >= MAX_BYTES;
+
+  private async claimAll(): Promise<void> {
+    while (this.claimAgain && !this.stopping) {
+      await this.room();
+      this.claimAgain = false;
+      const emails = await claimEmails([...this.inHand.keys()], CLAIM_SIZE);
+      for (const email of emails) this.take(email);
+      this.claimAgain ||= emails.length === CLAIM_SIZE;
+    }
+  }
+
+  private async process(email: StoredEmail, bytes?: Buffer): Promise<void> {
+    const source = await sourceOf(email, bytes);
+    const processed = await processEmail(email, openSource(source), {
+      study: (request) => this.threads.study(source, request),
+      verifySignatures: () => this.threads.verifySignatures(source),
+    });
+    if (!processed) return;
+
+    const { reading, deliveries } = processed;
+    const eventEmail = { ...email, threadId: reading.threadId, digest: reading.digest };
+    const due = deliveries.map((delivery) => ({
+      ...delivery,
+      attemptCount: 0,
+      dueAt: delivery.createdAt,
+      email: eventEmail,
+      bytes,
+    }));
+    await this.dispatcher.handOver(due, () => commitReading(processed));
+    log().debug({ emailId: email.id, outcome: reading.outcome }, 'Processed');
+  }
+}

@@ -1,0 +1,70 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import type { SignatureResults } from '@/lib/infra/authentication/verify-signatures';
+import { batcher } from '@/lib/infra/batcher';
+import { log } from '@/lib/infra/log';
+import type { EmailContent } from '@/lib/mail/digest';
+import { PARSE_TIME_LIMIT_MS } from '@/lib/mail/parse/limits';
+import type { Study, StudyRequest } from '@/lib/services/processing/study-message';
+import type { ReadTask } from '@/worker/threads/read';
+import type { MessageSource } from './message-source';
+
+/** Small messages share one thread, and get another only while one is held up. Large ones have threads of their own. */
+const SMALL = { afterMs: 250, max: 3 };
+const LARGE = { afterMs: 100, max: Math.min(availableParallelism(), 4) };
+
+const TOO_SLOW = `Reading the message took more than ${PARSE_TIME_LIMIT_MS / 1000} seconds or too much memory, so only its header was read. All of it is in the raw message.`;
+
+function pool(name: string, options: Omit<NonNullable<ConstructorParameters<typeof Piscina>[0]>, 'filename'>) {
+  const filename = new URL(`./threads/${name}.js`, import.meta.url).href;
+  const resourceLimits = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 24 };
+  return new Piscina({ filename, idleTimeout: 10_000, recordTiming: false, resourceLimits, ...options }).on(
+    'error',
+    (err) => log().error({ err }, 'A thread failed'),
+  );
+}
+
+const isOverLimit = (error: unknown) =>
+  error instanceof Error &&
+  (error.name === 'AbortError' || ('code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY'));
+
+/** The heavy work on messages, off the thread that speaks SMTP. */
+export function startThreadPools() {
+  // There is a thread for every batch that can run, so the time limit never counts time spent in a queue.
+  const readers = pool('read', { minThreads: 1, maxThreads: SMALL.max + LARGE.max });
+  // Verifying mostly waits for DNS, so one thread does many at once, and it starts only when signed mail comes.
+  const verifier = pool('verify', {
+    minThreads: 0,
+    maxThreads: 1,
+    concurrentTasksPerWorker: 500,
+    atomics: 'disabled',
+    idleTimeout: 60_000,
+  });
+
+  async function run(tasks: ReadTask[]): Promise<(Study | EmailContent)[]> {
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), PARSE_TIME_LIMIT_MS);
+    return readers.run(tasks, { signal: limit.signal }).finally(() => clearTimeout(timer));
+  }
+  const readSmall = batcher({ run, maxItems: 64, isItemFault: () => true, overlap: SMALL });
+  const readLarge = batcher({ run, maxItems: 1, overlap: LARGE });
+  const read = (task: ReadTask) => (task.source instanceof Uint8Array ? readSmall : readLarge)(task);
+
+  return {
+    async study(source: MessageSource, request: StudyRequest): Promise<Study> {
+      try {
+        return (await read({ source, study: request })) as Study;
+      } catch (error) {
+        if (!isOverLimit(error)) throw error;
+        const study = (await read({ source, study: { ...request, headersOnly: true } })) as Study;
+        study.digest.problems.push(TOO_SLOW);
+        return study;
+      }
+    },
+    content: (source: MessageSource) => read({ source }) as Promise<EmailContent>,
+    verifySignatures: (source: MessageSource): Promise<SignatureResults> => verifier.run(source),
+    close: () => Promise.all([readers.destroy(), verifier.destroy()]),
+  };
+}
+
+export type ThreadPools = ReturnType<typeof startThreadPools>;

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { createSecureContext } from 'node:tls';
+import { config } from '@/lib/infra/config';
+import { createOnce } from '@/lib/infra/config/data-folder';
+
+export interface Certificate {
+  key: string;
+  cert: string;
+}
+
+/** Senders encrypt to any certificate (RFC 7435), but the key must be ours: smtp-server's built-in one is public. */
+async function generatedCertificate(): Promise<Certificate> {
+  const { dataDir, hostname } = config();
+  const file = path.join(dataDir, 'smtp-tls.pem');
+  if (!fs.existsSync(file)) {
+    const { generate } = await import('selfsigned');
+    const notAfterDate = new Date(Date.now() + 20 * 365 * 86_400_000);
+    const made = await generate([{ name: 'commonName', value: hostname }], {
+      keyType: 'ec',
+      algorithm: 'sha256',
+      notAfterDate,
+    });
+    createOnce(file, `${made.private}\n${made.cert}\n`);
+  }
+  const both = fs.readFileSync(file, 'utf8');
+  return { key: both, cert: both };
+}
+
+/** Reads the certificate anew each time, and throws if it cannot be used. */
+export async function loadCertificate(): Promise<Certificate> {
+  const files = config().smtp.tls;
+  if (!files) return generatedCertificate();
+  try {
+    const certificate = { key: fs.readFileSync(files.keyFile, 'utf8'), cert: fs.readFileSync(files.certFile, 'utf8') };
+    createSecureContext(certificate);
+    return certificate;
+  } catch (cause) {
+    throw new Error(`MAILSLOT_TLS_CERT and MAILSLOT_TLS_KEY are not a usable pair: ${(cause as Error).message}`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,28 @@
+import { SMTPConnection } from 'smtp-server/lib/smtp-connection.js';
+
+const STARTS_WITH_ENHANCED_CODE = /^[245]\.\d+\.\d+ /;
+
+/** smtp-server's connection, with what it offers no option for. Its version is pinned for this. */
+export class Connection extends SMTPConnection {
+  readonly connectedAt = new Date();
+  /** When it last did something useful: an accepted message, or a sizeable piece of one. */
+  progressAt = performance.now();
+  /** From DATA until its reply. */
+  receiving = false;
+
+  /** Without the 100 ms that smtp-server waits before each greeting. */
+  override init(): void {
+    this._setListeners(() => this.connectionReady());
+  }
+
+  /** Lets a reply choose its own enhanced code, where smtp-server has one for each basic code. */
+  override send(code: number, data?: string | string[] | null, context?: string | false): void {
+    super.send(code, data, typeof data === 'string' && STARTS_WITH_ENHANCED_CODE.test(data) ? false : context);
+  }
+
+  /** Leaves the size and the other limits to our handlers, which put each refusal on record. */
+  override _validateMailParams(...parsed: Parameters<SMTPConnection['_validateMailParams']>) {
+    const problem = super._validateMailParams(...parsed);
+    return problem?.code === 552 ? null : problem;
+  }
+}

@@ -1,0 +1,38 @@
+import type { SMTPServerAddress, SMTPServerSession } from 'smtp-server';
+import { config } from '@/lib/infra/config';
+import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
+import { hasDiskRoom } from '@/lib/services/intake/disk-room';
+import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { refusal, Reply, senderOf } from './replies';
+
+/** RFC 5321 section 4.5.3.1.8 asks for at least this many. */
+const MAX_RECIPIENTS = 100;
+/** Twice the path of RFC 5321 section 4.5.3.1.3, which forwarders that rewrite senders do exceed. */
+const MAX_ADDRESS_LENGTH = 512;
+
+export const tooLarge = () => `Message is larger than the limit of ${config().smtp.maxMessageBytes} bytes`;
+
+export async function checkSender({ address, args }: SMTPServerAddress, session: SMTPServerSession): Promise<void> {
+  const mailFrom = address;
+  if (address.length > MAX_ADDRESS_LENGTH) throw new Reply(501, '5.1.7 Sender address is too long');
+  if (args && Number(args.SIZE) > config().smtp.maxMessageBytes)
+    throw await refusal(session, 'too_large', tooLarge(), { mailFrom });
+  if (!(await hasDiskRoom()))
+    throw await refusal(session, 'low_disk', 'Insufficient storage, please try again later', { mailFrom });
+}
+
+export async function checkRecipient(
+  { address: recipient }: SMTPServerAddress,
+  session: SMTPServerSession,
+): Promise<void> {
+  if (recipient.length > MAX_ADDRESS_LENGTH) throw new Reply(501, '5.1.3 Recipient address is too long');
+  const { rcptTo } = session.envelope;
+  if (
+    rcptTo.length >= MAX_RECIPIENTS &&
+    !rcptTo.some(({ address }) => address.toLowerCase() === recipient.toLowerCase())
+  ) {
+    throw await refusal(session, 'too_many_recipients', 'Too many recipients, send the rest separately', { recipient });
+  }
+  const refused = judgeRecipient((await currentSnapshot()).table, senderOf(session) ?? '', recipient);
+  if (refused) throw await refusal(session, refused.reason, refused.message, { recipient });
+}

@@ -1,0 +1,84 @@
+import type { SMTPServerDataStream } from 'smtp-server';
+import { config } from '@/lib/infra/config';
+import { log } from '@/lib/infra/log';
+import { acceptEmail } from '@/lib/services/intake/accept-email';
+import { RESERVED_SECONDS } from '@/lib/services/intake/claim-emails';
+import { Spool } from '@/lib/services/intake/spool';
+import type { Processor } from '@/worker/processing/processor';
+import type { Connection } from './connection';
+import { tooLarge } from './envelope';
+import { refusal, senderOf } from './replies';
+
+const PROGRESS_BYTES = 16 * 1024;
+
+type Ending = 'whole' | 'too_large' | 'endless' | 'dropped' | { fault: unknown };
+
+/** SMTP cannot refuse in the middle of DATA, so after a fault or the size limit the rest is read and dropped. */
+function readInto(spool: Spool, stream: SMTPServerDataStream, connection: Connection): Promise<Ending> {
+  const { maxMessageBytes } = config().smtp;
+  return new Promise((resolve) => {
+    let ending: Ending = 'whole';
+    let received = 0;
+    let nextProgress = PROGRESS_BYTES;
+    stream.on('data', (chunk: Buffer) => {
+      received += chunk.length;
+      if (received >= nextProgress) {
+        nextProgress = received + PROGRESS_BYTES;
+        connection.progressAt = performance.now();
+      }
+      if (received > maxMessageBytes) ending = 'too_large';
+      if (received > maxMessageBytes * 3 + 2 ** 26) resolve('endless');
+      const storing = ending === 'whole' && spool.write(chunk);
+      if (!storing) return;
+      stream.pause();
+      void storing.catch((fault: unknown) => (ending = { fault })).then(() => stream.resume());
+    });
+    stream.on('end', () => resolve(ending));
+    stream.on('close', () => resolve('dropped'));
+  });
+}
+
+/** Gives the text of the 250, once the message is durable; or nothing when the connection is gone. */
+export async function receiveMessage(
+  stream: SMTPServerDataStream,
+  connection: Connection,
+  processor: Processor,
+): Promise<string | undefined> {
+  const { session, connectedAt, remoteAddress: clientIp } = connection;
+  const mailFrom = senderOf(session) ?? '';
+  const recipients = session.envelope.rcptTo.map(({ address }) => address);
+  const helo = session.hostNameAppearsAs || '';
+  const spool = new Spool({ mailFrom, client: { ip: clientIp, helo, protocol: session.transmissionType } }, recipients);
+
+  let message;
+  try {
+    const ending = await readInto(spool, stream, connection);
+    if (typeof ending === 'object') throw ending.fault;
+    if (ending === 'dropped') return undefined;
+    if (ending !== 'whole') {
+      const reply = await refusal(session, 'too_large', tooLarge(), { recipient: recipients.join(', ') });
+      if (ending === 'too_large') throw reply;
+      connection.send(reply.responseCode, reply.message);
+      return void connection.close();
+    }
+    message = await spool.finish();
+  } finally {
+    if (!message) await spool.discard();
+  }
+
+  const tls = connection.tlsOptions ? connection.tlsOptions.version : undefined;
+  const { id, email } = await acceptEmail({
+    ...message,
+    mailFrom,
+    recipients,
+    clientIp,
+    helo,
+    tls,
+    connectedAt,
+    reservedSeconds: RESERVED_SECONDS,
+  });
+  if (email) processor.take(email, message.bytes);
+  log().debug({ emailId: id, resend: !email }, 'Accepted');
+  connection.progressAt = performance.now();
+  return `2.0.0 Queued as ${id}`;
+}
