@@ -2,7 +2,7 @@ import type { EmailKind } from '@/lib/contracts/verdicts';
 import { anyOf } from './any-of';
 import type { ParsedEmail } from './parsed-email';
 
-type Email = Pick<ParsedEmail, 'headers' | 'from' | 'subject'>;
+type Email = Pick<ParsedEmail, 'headers' | 'from' | 'replyTo' | 'subject'>;
 
 /** Each header's first value, by its lower-case name. */
 type Headers = ReadonlyMap<string, string>;
@@ -16,7 +16,7 @@ const AUTO_REPLY_PREFIX = new RegExp(
     'odpowiedź automatyczna|automatická odpově[dď]|automatická odpoveď|automatikus válasz|răspuns automat',
     'otomatik yanıt|αυτόματη απάντηση|автоматический ответ|автоответ|автоматична відповідь',
     '自動応答|自動返信|自动回复|自动答复|自動回覆|자동 회신|자동 응답|תשובה אוטומטית|رد تلقائي',
-  )} ?[:：\\]]`,
+  )}\\s?[:：\\]]`,
   'i',
 );
 
@@ -57,8 +57,10 @@ function isBounce(email: Email, headers: Headers, noReturnPath: boolean): boolea
   // qmail and its like write prose, and are known by their sender.
   const from = email.from?.address ?? email.from?.name ?? '';
   if (MAIL_DAEMON.test(from)) return true;
-  const fromMailSystem = noReturnPath || (/^postmaster@/i.test(from) && !/^re:/i.test(email.subject ?? ''));
-  return fromMailSystem && BOUNCE_SUBJECT.test(email.subject ?? '');
+  const subject = email.subject ?? '';
+  // An answer repeats the subject that it answers, which may well be about an undelivered parcel.
+  if (/^re:/i.test(subject) || AUTO_REPLY_PREFIX.test(subject)) return false;
+  return (noReturnPath || /^postmaster@/i.test(from)) && BOUNCE_SUBJECT.test(subject);
 }
 
 function isAutoReply(headers: Headers, subject: string): boolean {
@@ -110,7 +112,6 @@ export function classifyKind(email: Email, mailFrom: string | undefined): EmailK
 
   // A contact form sends a person's words from a no-reply address, and names the person in Reply-To.
   const author = (throughGroup && headers.get('x-original-sender')) || email.from?.address || '';
-  const replyTo = headers.get('reply-to')?.match(/[^\s<]{1,64}@/)?.[0];
-  const answerable = replyTo !== undefined && !NO_REPLY.test(replyTo);
+  const answerable = email.replyTo.some(({ address }) => address !== email.from?.address && !NO_REPLY.test(address));
   return NO_REPLY.test(author) && !answerable ? 'automated' : 'person';
 }
