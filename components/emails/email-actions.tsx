@@ -1,0 +1,71 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Download, Ellipsis, Split, Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { useCan } from '@/components/team/viewer';
+import { Button } from '@/components/ui/button';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import { api } from '@/lib/client/api';
+import type { Delivery } from '@/lib/contracts/deliveries';
+import type { Email } from '@/lib/contracts/emails';
+import { useReroute } from './reroute-button';
+import { SendToWebhookDialog } from './send-to-webhook-dialog';
+
+export function EmailActions({ email: { id, status }, deliveries }: { email: Email; deliveries: Delivery[] }) {
+  const router = useRouter();
+  const [deleting, setDeleting] = useState(false);
+  const canSend = useCan('operator') && status !== 'processing';
+  const canDelete = useCan('admin');
+  const reroute = useReroute();
+  const remove = useMutation(
+    api.emails.delete.mutationOptions({
+      onSuccess() {
+        toast.success('The email is deleted');
+        router.replace('/emails');
+      },
+    }),
+  );
+  const more = (
+    <Button aria-label="More actions" className="px-2">
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <>
+      {canSend && <SendToWebhookDialog emailId={id} deliveries={deliveries} />}
+      <Menu trigger={more}>
+        {canSend && (
+          <MenuItem onSelect={() => reroute.mutate({ ids: [id] })}>
+            <Split /> Reroute under today’s routes
+          </MenuItem>
+        )}
+        <MenuItem asChild>
+          <a href={`/v1/emails/${id}/raw`} download>
+            <Download /> Download the original
+          </a>
+        </MenuItem>
+        {canDelete && (
+          <>
+            <MenuSeparator />
+            <MenuItem danger onSelect={() => setDeleting(true)}>
+              <Trash2 /> Delete…
+            </MenuItem>
+          </>
+        )}
+      </Menu>
+      <ConfirmDialog
+        danger
+        open={deleting}
+        onOpenChange={setDeleting}
+        title="Delete this email?"
+        description="Its text, attachments and deliveries are removed for good, and nothing more is sent. What an application has already received stays there. The audit log records who deleted it."
+        confirmLabel="Delete for good"
+        onConfirm={() => remove.mutateAsync({ id })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+
+import Link from 'next/link';
+import { DeliveryActions } from '@/components/deliveries/delivery-actions';
+import { DeliveryProgress, needsAttention } from '@/components/deliveries/delivery-state';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { Time } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Delivery } from '@/lib/contracts/deliveries';
+import type { Email } from '@/lib/contracts/emails';
+import { RerouteButton } from './reroute-button';
+
+const URGENCY = { failed: 0, pending: 1, delivered: 2 };
+
+/** For each original, the one among it and its replays that tells how things stand. The most urgent come first. */
+function standing(deliveries: Delivery[]): Delivery[] {
+  const events = Map.groupBy(deliveries, ({ replayOf, eventId }) => replayOf ?? eventId);
+  return [...events.values()]
+    .flatMap((tries) => {
+      const open = tries.findLast(({ status }) => status === 'pending');
+      return (
+        tries.findLast((one) => needsAttention(one) && !one.pendingReplayId) ??
+        open ??
+        tries.findLast(({ status }) => status === 'delivered') ??
+        tries.slice(-1)
+      );
+    })
+    .sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
+}
+
+function DeliveryOutcome({ delivery }: { delivery: Delivery }) {
+  const { status, webhook, webhookId, lastAttempt, finishedAt, replayOf } = delivery;
+  const cause = lastAttempt && <Untrusted>{[lastAttempt.cause.summary, lastAttempt.cause.fix].join(' ')}</Untrusted>;
+  const actions = <DeliveryActions delivery={delivery} />;
+
+  if (status === 'delivered') {
+    return (
+      <Notice tone="success" title={`Delivered to ${webhook.name}${replayOf ? ' by a replay' : ''}`}>
+        The application confirmed that it has this email
+        {finishedAt && (
+          <>
+            , <Time value={finishedAt} />
+          </>
+        )}
+        .
+      </Notice>
+    );
+  }
+  if (status === 'failed') {
+    return (
+      <Notice
+        tone={delivery.resolvedAt ? 'neutral' : 'danger'}
+        title={`Not delivered to ${webhook.name}`}
+        action={actions}
+      >
+        {delivery.resolvedAt ? <DeliveryProgress delivery={delivery} /> : cause}
+      </Notice>
+    );
+  }
+  const openWebhook = (
+    <Button asChild size="sm">
+      <Link href={`/webhooks/${webhookId}`}>Open the webhook</Link>
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title={`Not yet delivered to ${webhook.name}`} action={webhook.paused && openWebhook}>
+      {cause} <DeliveryProgress delivery={delivery} />.
+    </Notice>
+  );
+}
+
+function Undelivered({ email: { id, status, matchedRoutes } }: { email: Email }) {
+  if (status === 'processing') {
+    return (
+      <Notice title="Received, and being processed">
+        It is safely stored. Mailslot is checking it and choosing its routes.
+      </Notice>
+    );
+  }
+  if (status === 'unrouted') {
+    return (
+      <Notice
+        tone="accent"
+        title="Received, but not delivered anywhere"
+        action={<RerouteButton ids={[id]} size="sm" />}
+      >
+        No route matched it; the timeline says why. Once the routes are right, it can be rerouted.
+      </Notice>
+    );
+  }
+  if (status !== 'stored') return null;
+  return (
+    <Notice title="Stored, and not delivered anywhere">
+      {matchedRoutes[0]
+        ? `The route “${matchedRoutes[0].name}” keeps mail without sending it on.`
+        : 'Mail to the postmaster is always kept.'}
+    </Notice>
+  );
+}
+
+/** The answer to "did you get my email?", before any detail. */
+export function EmailOutcome({ email, deliveries }: { email: Email; deliveries: Delivery[] }) {
+  return (
+    <section aria-label="Outcome" className="mb-5 grid grid-cols-1 gap-2">
+      {standing(deliveries).map((delivery) => (
+        <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} />
+      ))}
+      {!deliveries.length && <Undelivered email={email} />}
+    </section>
+  );
+}

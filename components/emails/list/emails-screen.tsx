@@ -1,0 +1,116 @@
+'use client';
+
+import { Inbox, SearchX } from 'lucide-react';
+import Link from 'next/link';
+import { RerouteButton } from '@/components/emails/reroute-button';
+import { useCan } from '@/components/team/viewer';
+import { ArrivalsButton } from '@/components/ui/arrivals-button';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { PageHeader } from '@/components/ui/page-header';
+import { Pager, usePaging } from '@/components/ui/pager';
+import { QueryState } from '@/components/ui/query-state';
+import { RowKeys, RowKeysHint } from '@/components/ui/row-keys';
+import { SelectAll, SelectionBar, useSelection } from '@/components/ui/selection';
+import { SkeletonRows } from '@/components/ui/skeleton';
+import { Table, Th, Tr } from '@/components/ui/table';
+import { Untrusted } from '@/components/ui/untrusted';
+import { useStillList } from '@/components/ui/use-still-list';
+import { client } from '@/lib/client/api';
+import { EmailFilters, useEmailFilter, type EmailFilter } from './email-filters';
+import { EmailRow } from './email-row';
+import { RefusedMatches } from './refused-matches';
+
+function NoEmails() {
+  const { filter, isFiltered, change } = useEmailFilter();
+  const isAdmin = useCan('admin');
+  if (isFiltered) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No emails match"
+        action={<Button onClick={() => change(null)}>Show all emails</Button>}
+      >
+        {filter.q
+          ? 'Try the sender’s address, one word of the subject, or a pasted id. If it is not among the refused mail either, it has not reached Mailslot.'
+          : 'None fits these filters. One that does appears here as it arrives.'}
+      </EmptyState>
+    );
+  }
+  const start = isAdmin && (
+    <Button asChild variant="primary">
+      <Link href="/welcome">Send a test email</Link>
+    </Button>
+  );
+  return (
+    <EmptyState icon={Inbox} title="No emails yet" action={start}>
+      Mail to any address that a route covers appears here as it arrives.
+    </EmptyState>
+  );
+}
+
+function describe({ q, threadId, status }: EmailFilter) {
+  if (q) {
+    return (
+      <>
+        Results for “<Untrusted className="text-ink">{q}</Untrusted>”
+      </>
+    );
+  }
+  if (threadId) return 'The emails of one conversation.';
+  if (status === 'unrouted') return 'No route matched these. Once the routes are right, select them and reroute.';
+  return 'Everything that Mailslot has accepted, newest first.';
+}
+
+export function EmailsScreen() {
+  const { filter } = useEmailFilter();
+  const paging = usePaging();
+  const input = { ...filter, cursor: paging.cursor };
+  const { query, rows, arrivals } = useStillList(['emails', input], (only) =>
+    client.emails.list({ ...input, ...only }),
+  );
+  const selection = useSelection(rows);
+  const canSelect = useCan('operator');
+
+  const table = (
+    <RowKeys>
+      <Table aria-label="Emails" className="table-fixed">
+        <thead>
+          <Tr>
+            {canSelect && <SelectAll selection={selection} />}
+            <Th className="w-[19%] @max-2xl:hidden">From</Th>
+            <Th>Subject</Th>
+            <Th className="w-[18%] @max-4xl:hidden">To</Th>
+            <Th className="w-28 @max-2xl:hidden">Status</Th>
+            <Th className="w-30 text-right @max-2xl:hidden">Received</Th>
+          </Tr>
+        </thead>
+        <tbody>
+          {rows.map((email) => (
+            <EmailRow key={email.id} email={email} selection={canSelect ? selection : undefined} />
+          ))}
+        </tbody>
+      </Table>
+    </RowKeys>
+  );
+
+  return (
+    <>
+      <PageHeader title="Emails" description={describe(filter)} />
+      <EmailFilters />
+      {filter.q && <RefusedMatches q={filter.q} since={filter.since} until={filter.until} />}
+      <Card flush className="@container">
+        <ArrivalsButton arrivals={arrivals} one="email" many="emails" />
+        <QueryState query={query} loading={<SkeletonRows rows={10} />} empty={<NoEmails />}>
+          {() => table}
+        </QueryState>
+        <Pager paging={paging} nextCursor={query.data?.nextCursor} />
+      </Card>
+      {rows.length > 0 && <RowKeysHint canSelect={canSelect} />}
+      <SelectionBar selection={selection}>
+        <RerouteButton ids={selection.ids} variant="primary" onDone={selection.clear} />
+      </SelectionBar>
+    </>
+  );
+}

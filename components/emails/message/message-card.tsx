@@ -1,0 +1,113 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { parseAsString, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { Fact, Facts } from '@/components/ui/facts';
+import { QueryState } from '@/components/ui/query-state';
+import { Tab, TabList, TabPanel, Tabs } from '@/components/ui/tabs';
+import { Time } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import { api } from '@/lib/client/api';
+import type { Email } from '@/lib/contracts/emails';
+import { Attachments } from './attachments';
+import { Checks } from './checks';
+import { HtmlView } from './html-view';
+import { RawView } from './raw-view';
+import { HeadersView, TextView } from './text-views';
+
+const MAX_MAILBOXES = 20;
+
+function Mailboxes({ name, mailboxes }: { name: string; mailboxes: Email['to'] }) {
+  if (!mailboxes.length) return null;
+  return (
+    <Fact name={name}>
+      {mailboxes.slice(0, MAX_MAILBOXES).map(({ name, address }, index) => (
+        <span key={index}>
+          {index > 0 && ', '}
+          {name && <Untrusted className="font-medium">{`${name.slice(0, 200)} `}</Untrusted>}
+          <Untrusted className={name ? 'text-muted' : undefined}>{address.slice(0, 320)}</Untrusted>
+        </span>
+      ))}
+      {mailboxes.length > MAX_MAILBOXES && ` and ${mailboxes.length - MAX_MAILBOXES} more`}
+    </Fact>
+  );
+}
+
+function Addressing({ email: { from, to, cc, replyTo, envelope, receivedAt } }: { email: Email }) {
+  const named = new Set([...to, ...cc].map(({ address }) => address.toLowerCase()));
+  const unnamed = envelope.to.filter((address) => !named.has(address.toLowerCase()));
+  return (
+    <Facts className="px-4 pt-4 pb-2">
+      <Mailboxes name="From" mailboxes={[from ?? { address: envelope.from || 'No sender' }]} />
+      <Mailboxes name="To" mailboxes={to} />
+      <Mailboxes name="Cc" mailboxes={cc} />
+      <Mailboxes name="Received for" mailboxes={unnamed.map((address) => ({ address }))} />
+      <Mailboxes name="Reply to" mailboxes={replyTo} />
+      <Fact name="Received">
+        <Time value={receivedAt} format="full" />
+      </Fact>
+    </Facts>
+  );
+}
+
+export function MessageCard({ email }: { email: Email }) {
+  const [chosen, choose] = useQueryState('view', parseAsString);
+  const isRead = email.status !== 'processing';
+  const content = useQuery(
+    api.emails.content.queryOptions({ input: { id: email.id }, enabled: isRead, staleTime: 'static', gcTime: 0 }),
+  );
+  const { text = '', replyText = '', html, headers = [] } = content.data ?? {};
+  const loaded = (view: ReactNode) => <QueryState query={content}>{() => view}</QueryState>;
+
+  const views = [
+    { id: 'preview', label: 'Preview', has: email.hasHtml, view: <HtmlView emailId={email.id} html={html} /> },
+    {
+      id: 'text',
+      label: 'Text',
+      has: isRead,
+      view: loaded(
+        <TextView
+          text={text}
+          remark={!email.hasText && email.hasHtml && 'The sender wrote only HTML. This text was made from it.'}
+        />,
+      ),
+    },
+    {
+      id: 'reply',
+      label: 'Reply only',
+      has: replyText.trim() !== text.trim(),
+      view: (
+        <TextView
+          text={replyText}
+          remark="The new words, without quotes and signature. Applications get this as reply_text."
+        />
+      ),
+    },
+    { id: 'checks', label: 'Checks', has: isRead, view: <Checks email={email} /> },
+    { id: 'headers', label: 'Headers', has: isRead, view: loaded(<HeadersView headers={headers} />) },
+    { id: 'raw', label: 'Raw', has: true, view: <RawView email={email} /> },
+  ].filter(({ has }) => has);
+
+  return (
+    <Card flush>
+      <Addressing email={email} />
+      <Tabs value={(views.find(({ id }) => id === chosen) ?? views[0])?.id} onValueChange={choose}>
+        <TabList aria-label="Views of the email" className="px-4">
+          {views.map(({ id, label }) => (
+            <Tab key={id} value={id}>
+              {label}
+            </Tab>
+          ))}
+        </TabList>
+        {views.map(({ id, view }) => (
+          <TabPanel key={id} value={id} className="pt-0">
+            {view}
+          </TabPanel>
+        ))}
+      </Tabs>
+      <Attachments email={email} />
+    </Card>
+  );
+}

@@ -1,0 +1,36 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Split } from 'lucide-react';
+import { toast } from 'sonner';
+import { countDeliveries } from '@/components/deliveries/use-bulk-replay';
+import { useCan } from '@/components/team/viewer';
+import { Button, type ButtonProps } from '@/components/ui/button';
+import { api } from '@/lib/client/api';
+import { plural } from '@/lib/client/format';
+import type { EmailStatus } from '@/lib/contracts/emails';
+
+function announce(results: { status: EmailStatus; deliveryIds: string[] }[]) {
+  const made = results.flatMap(({ deliveryIds }) => deliveryIds).length;
+  const unrouted = results.filter(({ status }) => status === 'unrouted').length;
+  const description = unrouted
+    ? `Still no route matches ${results.length === 1 ? 'it' : plural(unrouted, 'email')}.`
+    : undefined;
+  if (made) toast.success(`Rerouted, with ${countDeliveries(made)} on the way`, { description });
+  else
+    toast.info('Nothing new to deliver', { description: description ?? 'Today’s routes lead to no further webhook.' });
+}
+
+export const useReroute = () =>
+  useMutation(api.emails.rerouteMany.mutationOptions({ onSuccess: ({ data }) => announce(data) }));
+
+/** Needs no confirmation: no webhook gets an email that it has had. */
+export function RerouteButton({ ids, onDone, ...button }: ButtonProps & { ids: string[]; onDone?: () => void }) {
+  const reroute = useReroute();
+  if (!useCan('operator')) return null;
+  return (
+    <Button {...button} loading={reroute.isPending} onClick={() => reroute.mutate({ ids }, { onSuccess: onDone })}>
+      <Split /> Reroute
+    </Button>
+  );
+}

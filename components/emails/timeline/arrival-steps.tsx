@@ -1,0 +1,73 @@
+import { Hourglass, Inbox, Plug, ShieldAlert, ShieldCheck } from 'lucide-react';
+import { judgeSender } from '@/components/emails/authentication-words';
+import { EMAIL_KINDS } from '@/components/emails/email-badges';
+import { FindingLine } from '@/components/emails/finding-line';
+import { Countdown } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import { formatBytes } from '@/lib/client/format';
+import { Step, type Entry } from './step';
+
+export function ConnectedStep({ entry: { at, ip, hostname, helo, tls } }: { entry: Entry<'connected'> }) {
+  const server = hostname ? `${hostname} (${ip})` : `${ip}${helo ? `, calling itself ${helo}` : ''}`;
+  return (
+    <Step icon={Plug} title="A mail server connected" at={at}>
+      <Untrusted>{server}</Untrusted>, {tls ? `encrypted with ${tls}` : 'without encryption'}.
+    </Step>
+  );
+}
+
+export function AcceptedStep({
+  entry: { at, mailFrom, recipients, sizeBytes, importedBy },
+}: {
+  entry: Entry<'accepted'>;
+}) {
+  return (
+    <Step icon={Inbox} title={importedBy ? `Imported by ${importedBy}` : 'Accepted and stored'} at={at}>
+      {formatBytes(sizeBytes)}{' '}
+      {mailFrom && (
+        <>
+          from <Untrusted>{mailFrom}</Untrusted>
+        </>
+      )}{' '}
+      for <Untrusted>{recipients.join(', ')}</Untrusted>.
+    </Step>
+  );
+}
+
+export function WaitingStep({ entry: { at, reason } }: { entry: Entry<'waiting'> }) {
+  return (
+    <Step icon={Hourglass} tone="warning" title="Waiting to be routed">
+      <Untrusted>{reason}</Untrusted> Next try <Countdown to={at} />.
+    </Step>
+  );
+}
+
+export function CheckedStep({ entry: { at, authentication, spam, kind, problems } }: { entry: Entry<'checked'> }) {
+  const sender = judgeSender(authentication);
+  const isDoubtful = sender.tone === 'danger' || spam.isSpam || problems.length > 0;
+  return (
+    <Step
+      icon={isDoubtful ? ShieldAlert : ShieldCheck}
+      tone={isDoubtful ? 'warning' : 'neutral'}
+      title="Read and checked"
+      at={at}
+    >
+      <ul>
+        <FindingLine tone={sender.tone}>
+          <Untrusted>{sender.words}</Untrusted>
+        </FindingLine>
+        <FindingLine tone={spam.isSpam ? 'danger' : 'success'}>
+          {spam.isSpam
+            ? `It looks like spam (score ${spam.score}). The Checks tab has the reasons.`
+            : 'It does not look like spam.'}
+        </FindingLine>
+        {kind !== 'person' && <FindingLine tone="neutral">{EMAIL_KINDS[kind].meaning}</FindingLine>}
+        {problems.map((problem) => (
+          <FindingLine key={problem} tone="warning">
+            <Untrusted>{problem}</Untrusted>
+          </FindingLine>
+        ))}
+      </ul>
+    </Step>
+  );
+}

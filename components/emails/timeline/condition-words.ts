@@ -1,0 +1,42 @@
+import type { TestedCondition } from '@/lib/contracts/timeline';
+
+const FIELDS: Record<string, string | undefined> = {
+  sender: 'the envelope sender',
+  from: 'the From address',
+  subject: 'the subject',
+  body: 'the text',
+  attachment: 'a file name',
+  kind: 'the kind of email',
+  spam: 'the spam flag',
+  spf: 'the SPF result',
+  dkim: 'the DKIM result',
+  dmarc: 'the DMARC result',
+};
+
+const VERBS = {
+  equals: { holds: 'is', fails: 'is not', rule: 'be' },
+  contains: { holds: 'contains', fails: 'does not contain', rule: 'contain' },
+  matches: { holds: 'matches the pattern', fails: 'does not match the pattern', rule: 'match the pattern' },
+};
+
+const capitalize = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A condition that passed is told as a fact. One that failed is told as what the route asked for, and what was there. */
+export function explainCondition({ field, operator, value, negate, passed, actual }: TestedCondition): string {
+  if (field === 'spam' && actual) {
+    const fact = actual === 'true' ? 'It is flagged as spam' : 'It is not flagged as spam';
+    return passed ? `${fact}.` : `${fact}, and this route takes ${actual === 'true' ? 'none' : 'only spam'}.`;
+  }
+  const verb = VERBS[operator];
+  const isNoFile = field === 'attachment' && negate;
+  const subject = capitalize(
+    isNoFile ? 'no file name' : (FIELDS[field] ?? `the header ${field.replace('header:', '')}`),
+  );
+  const denies = negate && !isNoFile;
+  if (passed) return `${subject} ${denies ? verb.fails : verb.holds} “${value}”.`;
+
+  const rule = `${subject} ${isNoFile ? 'may' : denies ? 'must not' : 'must'} ${verb.rule} “${value}”`;
+  if (actual === undefined) return `${rule}, but this email has none.`;
+  if (field === 'body') return `${rule}, but it ${negate ? 'does' : 'does not'}.`;
+  return `${rule}, but ${field === 'attachment' ? 'this email has' : 'it is'} “${actual}”.`;
+}
