@@ -13,12 +13,12 @@ export interface Download {
 
 /** Always a download, which a browser may neither guess at nor run. The first piece is read at once, so that a failing store is an error and not an empty file. */
 async function asDownload(
-  chunks: AsyncIterable<Buffer>,
+  chunks: AsyncIterable<Buffer> | Buffer[],
   fileName: string,
   type: string,
   size: number,
 ): Promise<Download> {
-  const iterator = chunks[Symbol.asyncIterator]();
+  const iterator = Array.isArray(chunks) ? chunks.values() : chunks[Symbol.asyncIterator]();
   let first: IteratorResult<Buffer> | undefined = await iterator.next();
   const body = new ReadableStream({
     async pull(controller) {

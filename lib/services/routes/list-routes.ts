@@ -23,6 +23,6 @@ export async function listRoutes(query: RouteQuery) {
     q ? { OR: [{ name: containing(q) }, { recipient: containing(q) }] } : {},
     webhookId ? leadingTo(webhookId) : {},
   ];
-  const rows = await db().route.findMany({ ...page, where: { AND: filters } });
+  const rows = await db().route.findMany({ where: { AND: filters }, orderBy: page.orderBy, take: page.take });
   return toPage(rows.map(presentRoute), query);
 }
