@@ -7,7 +7,8 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 5000;
 /** A part that has run for this long is not in a crash loop. */
 const STEADY_MS = 10_000;
-const STOP_LIMIT_MS = 60_000;
+/** Above the time that the worker gives its work in hand, and below the 90 s that systemd gives us. */
+const STOP_LIMIT_MS = 75_000;
 
 export interface Part {
   name: string;
