@@ -1,6 +1,7 @@
 // The worker role: sets up the process, and hands over to worker/main.ts.
 import { setSourceMapsSupport } from 'node:module';
 import { importBuilt } from '@/cli/setup/paths.js';
+import { fail } from '@/cli/setup/run.js';
 import { stopRequest } from '@/cli/stop-request';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
 
@@ -12,8 +13,6 @@ const stopRequested = stopRequest();
 const { runWorker } = (await importBuilt('worker/main.js')) as {
   runWorker(stop: Promise<void>, onReady: () => void): Promise<void>;
 };
-await runWorker(stopRequested, () => process.send?.('ready')).catch((error: Error) => {
-  console.error(error.message);
-  process.exit(1);
-});
-process.exit(0);
+// This module has loaded once the worker accepts mail, which is what `mailslot worker` waits for.
+await new Promise<void>((onReady) => runWorker(stopRequested, onReady).then(() => process.exit(0), fail));
+if (process.connected) process.send?.('ready');
