@@ -22,7 +22,7 @@ export async function runWorker(stopRequested: Promise<void>, onReady: () => voi
   const threads = startThreadPools();
   const dispatcher = new Dispatcher(workerId, threads);
   const processor = new Processor(threads, dispatcher);
-  const smtp = new InboundServer(processor, await loadCertificate());
+  const smtp = new InboundServer(processor, loadCertificate());
   await smtp.start();
   await announceWorker(workerId);
   const jobs = startJobs(workerId, processor, dispatcher);

@@ -2,12 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/infra/log';
 
 /** Runs a chore now and after each pause, until the signal. Resolves when its last run has ended. A run of failures is logged once. */
-export async function repeat(
-  name: string,
-  pauseMs: number,
-  signal: AbortSignal,
-  chore: () => Promise<unknown>,
-): Promise<void> {
+export async function repeat(name: string, pauseMs: number, signal: AbortSignal, chore: () => unknown): Promise<void> {
   let failing = false;
   while (!signal.aborted) {
     try {

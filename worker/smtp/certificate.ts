@@ -3,6 +3,7 @@ import path from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { config } from '@/lib/infra/config';
 import { createOnce } from '@/lib/infra/config/data-folder';
+import { selfSignedPem } from '@/lib/infra/self-signed';
 
 export interface Certificate {
   key: string;
@@ -10,25 +11,18 @@ export interface Certificate {
 }
 
 /** Senders encrypt to any certificate (RFC 7435), but the key must be ours: smtp-server's built-in one is public. */
-async function generatedCertificate(): Promise<Certificate> {
+function generatedCertificate(): Certificate {
   const { dataDir, hostname } = config();
   const file = path.join(dataDir, 'smtp-tls.pem');
   if (!fs.existsSync(file)) {
-    const { generate } = await import('selfsigned');
-    const notAfterDate = new Date(Date.now() + 20 * 365 * 86_400_000);
-    const made = await generate([{ name: 'commonName', value: hostname }], {
-      keyType: 'ec',
-      algorithm: 'sha256',
-      notAfterDate,
-    });
-    createOnce(file, `${made.private}\n${made.cert}\n`);
+    createOnce(file, selfSignedPem(hostname, new Date(Date.now() + 20 * 365 * 86_400_000)));
   }
   const both = fs.readFileSync(file, 'utf8');
   return { key: both, cert: both };
 }
 
 /** Reads the certificate anew each time, and throws if it cannot be used. */
-export async function loadCertificate(): Promise<Certificate> {
+export function loadCertificate(): Certificate {
   const files = config().smtp.tls;
   if (!files) return generatedCertificate();
   try {

@@ -61,8 +61,8 @@ export class InboundServer extends SMTPServer {
   }
 
   /** New connections get a renewed certificate. One that is half written throws, and the old one stays. */
-  async reloadCertificate(): Promise<void> {
-    const certificate = await loadCertificate();
+  reloadCertificate(): void {
+    const certificate = loadCertificate();
     if (certificate.cert === this.certificate.cert) return;
     this.updateSecureContext((this.certificate = certificate));
     log().info('The TLS certificate was reloaded');
