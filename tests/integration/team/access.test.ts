@@ -34,7 +34,7 @@ beforeAll(async () => {
   mailslot = await startMailslot();
   for (const name of role.options) keys[name] = (await mailslot.api('POST', '/v1/api-keys', { name, role: name })).key;
 });
-afterAll(() => mailslot.stop());
+afterAll(() => mailslot?.stop());
 
 describe('the first admin', () => {
   const admin = { name: 'Ada', password: 'a long enough phrase' };

@@ -23,7 +23,7 @@ async function signedIn(member: Member) {
 beforeAll(async () => {
   mailslot = await startMailslot({ env: { MAILSLOT_URL: PUBLIC_URL, MAILSLOT_TRUSTED_PROXIES: '127.0.0.1' } });
 });
-afterAll(() => mailslot.stop());
+afterAll(() => mailslot?.stop());
 
 describe('a login', () => {
   test('is a secure cookie, and leads nowhere but to this site', async () => {
