@@ -54,7 +54,8 @@ export function createUncachedResolver(servers: readonly string[]): Resolve {
 
   const ask: Resolve = async <Type extends RecordType>(name: string, type: Type) => {
     try {
-      return (await resolver.resolve(name, type)) as Records[Type];
+      // The resolver reads a backslash as an escape, but in a name from an email it is one more character.
+      return (await resolver.resolve(name.replaceAll('\\', '\\\\'), type)) as Records[Type];
     } catch (error) {
       // Names come from strangers. One that DNS cannot hold has no records, and asking again would not help.
       if ((error as NodeJS.ErrnoException).code === 'EBADNAME') throw dnsError('ENOTFOUND', name);

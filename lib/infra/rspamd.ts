@@ -3,12 +3,15 @@ import { Agent, request } from 'undici';
 import { z } from 'zod';
 import type { SpamVerdict } from '@/lib/contracts/verdicts';
 import { cleanText, truncate } from '@/lib/mail/clean-text';
+import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import type { SmtpClient } from '@/lib/mail/smtp-client';
 
 export interface RspamdRequest {
   raw: RawMessage;
   client?: SmtpClient;
+  /** The client's confirmed name. rspamd counts its absence against the email. */
+  hostname?: string;
   mailFrom: string;
   recipients: string[];
   emailId: string;
@@ -34,7 +37,8 @@ function headerValue(text: string): string {
   return Buffer.from(text.replace(/\p{Cc}/gu, '')).toString('latin1');
 }
 
-function post(url: string, { raw, client, mailFrom, recipients, emailId }: RspamdRequest, timeoutMs: number) {
+function post(url: string, email: RspamdRequest, timeoutMs: number) {
+  const { raw, client, hostname, mailFrom, recipients, emailId } = email;
   return request(`${url.replace(/\/$/, '')}/checkv2`, {
     method: 'POST',
     dispatcher,
@@ -45,8 +49,9 @@ function post(url: string, { raw, client, mailFrom, recipients, emailId }: Rspam
       from: headerValue(`<${mailFrom}>`),
       rcpt: recipients.map((recipient) => headerValue(`<${recipient}>`)),
       ...(client && { ip: client.ip, helo: headerValue(client.helo) }),
+      ...(hostname && { hostname }),
     },
-    body: Buffer.isBuffer(raw) ? raw : Readable.from(raw.read(0, raw.size), { objectMode: false }),
+    body: Buffer.isBuffer(raw) ? raw : Readable.from(messageChunks(raw), { objectMode: false }),
   });
 }
 
@@ -63,6 +68,7 @@ async function exchange(url: string, email: RspamdRequest, timeoutMs: number) {
     outages.delete(url);
     return { statusCode, text };
   } catch (cause) {
+    if (cause instanceof UnreadableMessage) throw cause.cause;
     const error = new Error(`rspamd did not answer: ${cause instanceof Error ? cause.message : cause}`, { cause });
     outages.set(url, { error, retryAt: performance.now() + REST_AFTER_FAILURE_MS });
     throw error;

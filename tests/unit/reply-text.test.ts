@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { htmlToText } from '@/lib/mail/parse/html-to-text';
 import { extractReplyText } from '@/lib/mail/reply/extract-reply-text';

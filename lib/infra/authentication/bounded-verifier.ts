@@ -1,11 +1,13 @@
 import { DkimVerifier, type MessageHeaders } from 'mailauth/lib/dkim/dkim-verifier.js';
 import type { Resolve } from '@/lib/infra/dns';
+import { MAX_HEADER_BYTES } from '@/lib/mail/parse/limits';
 import { forMailauth } from './mailauth';
 
 /** Each signature may cost a look-up and a pass over the body. RFC 6376 section 6.1 allows a limit. */
 const MAX_SIGNATURES = 8;
-const MAX_HEADER_BYTES = 1024 * 1024;
-// mailauth searches all header fields for each name that a signature lists, so both counts are limited.
+// mailauth's time grows with the square of each of these.
+const MAX_HEADER_LINES = 5_000;
+const MAX_WHITE_SPACE_RUN = 1_000;
 const MAX_FIELDS = 2_000;
 const MAX_SIGNATURE_BYTES = 8 * 1024;
 const TOO_LARGE = 'The header is too large to verify.';
@@ -24,6 +26,13 @@ export class BoundedVerifier extends DkimVerifier {
   protected override processChunk(chunk: Buffer): Promise<void> {
     if (this.headerBytes > MAX_HEADER_BYTES) throw new Error(TOO_LARGE);
     return super.processChunk(chunk);
+  }
+
+  protected override emitHeaders(lastChunk?: Buffer): Promise<void> {
+    const header = Buffer.concat([...this.headerChunks, lastChunk ?? Buffer.alloc(0)]).toString('latin1');
+    const hasLongRun = header.match(/\s{4,}/g)?.some((run) => run.length > MAX_WHITE_SPACE_RUN);
+    if (hasLongRun || header.split('\n').length > MAX_HEADER_LINES) throw new Error(TOO_LARGE);
+    return super.emitHeaders(lastChunk);
   }
 
   protected override async messageHeaders(headers: MessageHeaders): Promise<void> {

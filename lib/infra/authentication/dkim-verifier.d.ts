@@ -13,6 +13,8 @@ declare module 'mailauth/lib/dkim/dkim-verifier.js' {
     arc: ARCData;
     protected headerBytes: number;
     protected signatureHeaders: { selector: string; signingDomain: string; skip?: string }[];
+    protected headerChunks: Buffer[];
+    protected emitHeaders(lastChunk?: Buffer): Promise<void>;
     protected processChunk(chunk: Buffer): Promise<void>;
     protected messageHeaders(headers: MessageHeaders): Promise<void>;
   }

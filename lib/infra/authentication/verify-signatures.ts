@@ -4,6 +4,7 @@ import { arc } from 'mailauth/lib/arc/index.js';
 import type { Authentication, AuthenticationResult } from '@/lib/contracts/verdicts';
 import { isNoRecord, mailResolver, type Resolve, withDeadline } from '@/lib/infra/dns';
 import { domainOf } from '@/lib/mail/address-domain';
+import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import { BoundedVerifier } from './bounded-verifier';
 import { forMailauth, toResult } from './mailauth';
@@ -15,8 +16,6 @@ export interface SignatureResults {
   dkim: Authentication['dkim'][];
   arc: Authentication['arc'];
 }
-
-const CHUNK_BYTES = 64 * 1024;
 
 function signerOf(domain: unknown): { domain?: string } {
   const name = typeof domain === 'string' ? domainOf(`@${domain}`) : undefined;
@@ -58,24 +57,12 @@ export async function verifySignatures(raw: RawMessage, resolve = mailResolver()
   const startedAt = performance.now();
   const verifier = new BoundedVerifier(withDeadline(resolve, FIRST_LOOKUPS_MS));
 
-  let readFailure: { error: unknown } | undefined;
-  async function* chunks() {
-    if (Buffer.isBuffer(raw)) {
-      for (let at = 0; at < raw.length; at += CHUNK_BYTES) yield raw.subarray(at, at + CHUNK_BYTES);
-      return;
-    }
-    try {
-      yield* raw.read(0, raw.size);
-    } catch (error) {
-      readFailure = { error };
-    }
+  try {
+    await pipeline(messageChunks(raw), verifier);
+  } catch (error) {
+    if (error instanceof UnreadableMessage) throw error.cause;
+    return { dkim: [{ result: 'permerror' }], arc: { result: 'none' } };
   }
-  const verified = await pipeline(chunks, verifier).then(
-    () => true,
-    () => false,
-  );
-  if (readFailure) throw readFailure.error;
-  if (!verified) return { dkim: [{ result: 'permerror' }], arc: { result: 'none' } };
 
   const dkim = verifier.results
     .filter(({ status }) => status.result !== 'none')

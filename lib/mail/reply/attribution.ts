@@ -17,7 +17,9 @@ const VERB_AT_END = anyOf(
   'napisał\\S{0,3}|pisze|napsal\\S{0,3}|написал\\S{0,3}|пишет|пише|menulis|đã viết|כתב\\S{0,3}',
   '写道|寫道|書きました|のメール|のメッセージ|작성',
 );
-const VERB_BEFORE_NAME = anyOf('schrieb|schreef|escreveu|skrev|skrifaði|kirjoitti|napisał\\S{0,3}|napsal\\S{0,3}|ezt írta');
+const VERB_BEFORE_NAME = anyOf(
+  'schrieb|schreef|escreveu|skrev|skrifaði|kirjoitti|napisał\\S{0,3}|napsal\\S{0,3}|ezt írta',
+);
 const HAS_VERB = new RegExp(
   `${VERB_AT_END} ?(?:[:：]|[:：]? ?-{2,})$|(?:^| )${VERB_BEFORE_NAME}(?: .*)?:$|^(?:quoting|zitat von|citando|citeren) .*:$`,
   'i',

@@ -6,6 +6,9 @@ import { splitReply } from './split-reply';
 
 type Email = Pick<ParsedEmail, 'text' | 'html' | 'hasText' | 'subject'>;
 
+/** Far beyond the longest thread. More is data rather than a reply, and is kept whole. */
+const MAX_TEXT_LENGTH = 2_000_000;
+
 /** How mail programs mark the earlier email in HTML. A bare blockquote is what the "indent" button makes. */
 const HTML_QUOTE = /type=["']?cite|gmail_quote|yahoo_quoted|protonmail_quote/i;
 
@@ -28,6 +31,7 @@ function joinLines(lines: readonly string[]): string {
  * a quote too many costs a moment and a lost sentence may cost a customer.
  */
 export function extractReplyText(email: Email): string {
+  if (email.text.length > MAX_TEXT_LENGTH) return email.text;
   const lines = email.text.split(/\r\n?|\n/);
   // What was forwarded is new to whoever receives it.
   if (FORWARD_SUBJECT.test(email.subject ?? '')) return joinLines(lines);
