@@ -1,6 +1,6 @@
 import { ORPCError, ValidationError } from '@orpc/server';
 import type { core } from 'zod';
-import { ApiError, errorStatus, invalidFields, type FieldProblem } from '@/lib/contracts/errors';
+import { ApiError, errorStatus, invalidFields, notFound, type FieldProblem } from '@/lib/contracts/errors';
 import { log } from '@/lib/infra/log';
 
 function fieldProblems(issue: core.$ZodIssue): FieldProblem[] {
@@ -16,7 +16,10 @@ function fieldProblems(issue: core.$ZodIssue): FieldProblem[] {
 function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof ORPCError && error.code === 'BAD_REQUEST' && error.cause instanceof ValidationError) {
-    return invalidFields((error.cause.issues as core.$ZodIssue[]).flatMap(fieldProblems));
+    const problems = (error.cause.issues as core.$ZodIssue[]).flatMap(fieldProblems);
+    // These come from the path, where something that is not an id names nothing.
+    const badPath = problems.some(({ field }) => field === 'id' || field === 'attachmentId');
+    return badPath ? notFound('record') : invalidFields(problems);
   }
   const issues = error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues : undefined;
   log().error({ err: error, issues }, 'A request failed');
