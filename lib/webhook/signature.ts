@@ -1,5 +1,6 @@
 import { createHash, createHmac, randomBytes } from 'node:crypto';
 import type { Body } from './event';
+import { SIGNATURE_HEADER, signedPrefix, writeSignatures } from './verify/scheme';
 
 export const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
 
@@ -18,7 +19,7 @@ export interface Signed {
 /** Reads the body once for every signature. During a rotation, `secrets` is the old one and then the new. */
 export async function signBody(body: Body, secrets: string[], eventId: string, at: number): Promise<Signed> {
   const seconds = Math.floor(at / 1000);
-  const own = secrets.map((secret) => createHmac('sha256', secret).update(`${seconds}.`));
+  const own = secrets.map((secret) => createHmac('sha256', secret).update(signedPrefix(seconds)));
   const standard = secrets
     .flatMap(standardKey)
     .map((key) => createHmac('sha256', key).update(`${eventId}.${seconds}.`));
@@ -33,7 +34,7 @@ export async function signBody(body: Body, secrets: string[], eventId: string, a
   else for await (const chunk of body()) take(chunk);
 
   const headers: Record<string, string> = {
-    'X-MLND-Signature': `t=${seconds},${own.map((hmac) => `v1=${hmac.digest('hex')}`).join(',')}`,
+    [SIGNATURE_HEADER]: writeSignatures({ seconds, digests: own.map((hmac) => hmac.digest('hex')) }),
   };
   if (standard.length) {
     headers['webhook-id'] = eventId;
