@@ -1,9 +1,10 @@
 // The web role: a server of our own around Next's handler, which by itself cannot tell who the client is.
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientAddress } from '@/cli/client-address';
-import { root } from '@/cli/setup/paths.js';
+import { inRoot, root } from '@/cli/setup/paths.js';
 import { stopRequest } from '@/cli/stop-request';
 import { config } from '@/lib/infra/config';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
@@ -16,6 +17,12 @@ const dev = process.argv.includes('--dev');
 const { url, web, trustedProxies } = config();
 process.title = 'mailslot web';
 exportToEnvironment({ NODE_ENV: dev ? 'development' : 'production', NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' });
+
+if (!dev) {
+  // As Next's standalone server does: the build's copy of the settings spares loading a compiler for next.config.ts.
+  const built: { config: unknown } = JSON.parse(fs.readFileSync(inRoot('.next/required-server-files.json'), 'utf8'));
+  exportToEnvironment({ __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(built.config) });
+}
 
 // Only now, because Next and React choose their builds by NODE_ENV as they load.
 const { default: next } = await import('next');
