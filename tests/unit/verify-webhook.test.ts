@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Stripe from 'stripe';
 import { describe, expect, test } from 'vitest';
 import { newSecret, signBody } from '@/lib/webhook/signature';
