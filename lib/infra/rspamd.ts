@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { Agent, request } from 'undici';
 import { z } from 'zod';
 import type { SpamVerdict } from '@/lib/contracts/verdicts';
+import { domainOf } from '@/lib/mail/address-domain';
 import { cleanText, truncate } from '@/lib/mail/clean-text';
 import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
 import type { RawMessage } from '@/lib/mail/parsed-email';
@@ -32,9 +33,15 @@ const answerSchema = z.object({
 const dispatcher = new Agent({ connections: 32, connect: { timeout: 2_000 }, maxResponseSize: 1024 * 1024 });
 const outages = new Map<string, { error: Error; retryAt: number }>();
 
-/** HTTP headers carry bytes, and no control characters; the envelope may have either. */
+/** An HTTP header takes printable ASCII, and the envelope may hold anything. */
 function headerValue(text: string): string {
-  return Buffer.from(text.replace(/\p{Cc}/gu, '')).toString('latin1');
+  return text.toWellFormed().replace(/[^ -~]+/g, encodeURIComponent);
+}
+
+/** rspamd 3.4 gives an envelope address with other letters than ASCII the 10 points of BROKEN_HEADERS. */
+function asciiPath(address: string): string {
+  const domain = domainOf(address);
+  return headerValue(`<${domain ? address.slice(0, address.lastIndexOf('@') + 1) + domain : address}>`);
 }
 
 function post(url: string, email: RspamdRequest, timeoutMs: number) {
@@ -46,8 +53,8 @@ function post(url: string, email: RspamdRequest, timeoutMs: number) {
     headers: {
       'content-length': String(Buffer.isBuffer(raw) ? raw.length : raw.size),
       'queue-id': emailId,
-      from: headerValue(`<${mailFrom}>`),
-      rcpt: recipients.map((recipient) => headerValue(`<${recipient}>`)),
+      from: asciiPath(mailFrom),
+      rcpt: recipients.map(asciiPath),
       ...(client && { ip: client.ip, helo: headerValue(client.helo) }),
       ...(hostname && { hostname }),
     },
