@@ -38,10 +38,17 @@ function headerValue(text: string): string {
   return text.toWellFormed().replace(/[^ -~]+/g, encodeURIComponent);
 }
 
-/** rspamd 3.4 gives an envelope address with other letters than ASCII the 10 points of BROKEN_HEADERS. */
-function asciiPath(address: string): string {
+/**
+ * rspamd 3.4 gives the 10 points of BROKEN_HEADERS for any envelope address that is not strict ASCII RFC 5321, such as
+ * a bare "postmaster", or the "a..b@" that some phone carriers hand out. So it gets a strict spelling, or nothing.
+ */
+function strictPath(address: string): string[] {
+  if (!address) return ['<>'];
   const domain = domainOf(address);
-  return headerValue(`<${domain ? address.slice(0, address.lastIndexOf('@') + 1) + domain : address}>`);
+  if (!domain) return [];
+  const localPart = headerValue(address.slice(0, address.lastIndexOf('@')));
+  const isDotAtom = /^[^\s"(),.:;<>@[\\\]]+(?:\.[^\s"(),.:;<>@[\\\]]+)*$/.test(localPart);
+  return [`<${isDotAtom ? localPart : `"${localPart.replace(/["\\]/g, '')}"`}@${domain}>`];
 }
 
 function post(url: string, email: RspamdRequest, timeoutMs: number) {
@@ -53,8 +60,8 @@ function post(url: string, email: RspamdRequest, timeoutMs: number) {
     headers: {
       'content-length': String(Buffer.isBuffer(raw) ? raw.length : raw.size),
       'queue-id': emailId,
-      from: asciiPath(mailFrom),
-      rcpt: recipients.map(asciiPath),
+      from: strictPath(mailFrom),
+      rcpt: recipients.flatMap(strictPath),
       ...(client && { ip: client.ip, helo: headerValue(client.helo) }),
       ...(hostname && { hostname }),
     },

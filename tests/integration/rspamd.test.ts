@@ -11,7 +11,7 @@ const email = {
   client: { ip: '192.0.2.1', helo: 'mx.strict.example' },
   hostname: 'mx.strict.example',
   mailFrom: 'ada@strict.example',
-  recipients: ['support@example.com', 'søren@例え.example', 'postmaster'],
+  recipients: ['support@example.com', 'søren@例え.example', 'postmaster', 'a..b@example.com'],
   emailId: 'abcdefghijklmn',
 };
 
