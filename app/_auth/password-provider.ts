@@ -2,7 +2,6 @@ import CredentialsProvider from 'next-auth/providers/credentials';
 import { cookies } from 'next/headers';
 import { credentials, throttledCode, type SignInProblem } from '@/lib/contracts/sign-in';
 import { log } from '@/lib/infra/log';
-import { newBrowserMark } from '@/lib/services/team/known-browser';
 import { signInWithPassword } from '@/lib/services/team/sign-in-with-password';
 import { Throttled } from '@/lib/services/team/throttle';
 import { cookieFor } from './login-cookie';
@@ -27,9 +26,9 @@ export const passwordProvider = () =>
       const { name, options } = cookieFor('browser');
       const clientIp = String(headers?.['x-mailslot-client-ip']);
       const browserMark = jar.get(name)?.value;
-      const login = await signInWithPassword({ ...given, clientIp, browserMark }).catch(throwAsCode);
-      if (!login) return null;
-      jar.set(name, newBrowserMark(given.email), { ...options, maxAge: YEAR_SECONDS });
-      return { id: login.userId, login };
+      const signedIn = await signInWithPassword({ ...given, clientIp, browserMark }).catch(throwAsCode);
+      if (!signedIn) return null;
+      jar.set(name, signedIn.browserMark, { ...options, maxAge: YEAR_SECONDS });
+      return { id: signedIn.login.userId, login: signedIn.login };
     },
   });

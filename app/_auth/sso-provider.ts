@@ -1,6 +1,7 @@
 import type { Profile } from 'next-auth';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
 import type { Config } from '@/lib/infra/config';
+import { verifiedClaim } from '@/lib/services/team/sign-in-with-sso';
 
 const DISCOVERY = '/.well-known/openid-configuration';
 
@@ -22,7 +23,7 @@ export const ssoProvider = ({ issuer, name, clientId, clientSecret }: NonNullabl
       request({ client, tokens }) {
         const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
         const claims = tokenSet.claims();
-        return 'email' in claims && 'email_verified' in claims ? claims : client.userinfo(tokenSet);
+        return claims.email && verifiedClaim(claims) !== undefined ? claims : client.userinfo(tokenSet);
       },
     },
     profile: ({ sub }) => ({ id: String(sub) }),

@@ -15,14 +15,14 @@ const noUsersYet = (
     title="Nobody can sign in yet"
     description="Open the one-time link that Mailslot printed when it started: it creates the first admin. Or get a link by running this on the server:"
   >
-    <CodeBlock wrap label="Command" code="mailslot users add you@example.com --role admin" />
+    <CodeBlock label="Command" code={'mailslot users add --role admin \\\n  you@example.com'} />
   </EntryPage>
 );
 
 const forgotten = (
   <>
-    Forgot your password? An admin can reset it, here or on the server with{' '}
-    <code className="whitespace-nowrap">mailslot users reset-password</code>.
+    Forgot your password? Ask an admin to reset it, or run{' '}
+    <code className="whitespace-nowrap">mailslot users reset-password</code> on the server.
   </>
 );
 

@@ -43,7 +43,7 @@ function EntryRow({ entry }: { entry: AuditEntry }) {
         )}
         <div className="text-xs/5 text-muted md:hidden">{actor}</div>
       </Td>
-      <Td className="w-1/3 text-muted max-md:hidden">{actor}</Td>
+      <Td className="w-2/5 text-muted max-md:hidden">{actor}</Td>
       <Td className="w-0 text-right text-muted">
         <Time value={entry.at} />
       </Td>
@@ -61,7 +61,7 @@ export function AuditScreen() {
     <Input
       type="search"
       aria-label="Search the audit log"
-      placeholder="Search by person, action or id"
+      placeholder="Person, action or id"
       maxLength={200}
       className="min-w-64"
       value={q}

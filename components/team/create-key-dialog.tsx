@@ -17,7 +17,7 @@ function NewKey({ apiKey }: { apiKey: string }) {
     <>
       <SecretOnce label="API key" secret={apiKey} />
       <p className="-mb-2 font-medium">Try it</p>
-      <CodeBlock label="Example request" code={example} />
+      <CodeBlock wrap label="Example request" code={example} />
       <DialogFooter cancel="Done" />
     </>
   );

@@ -14,6 +14,8 @@ interface InvitationFormProps {
 }
 
 export function InvitationForm({ token, email, name, isReset }: InvitationFormProps) {
+  const isPlaceholder = email.startsWith(`${name}@`);
+
   async function accept(values: Acceptance) {
     await client.team.acceptInvitation(values);
     await enterWith({ email, password: values.password });
@@ -21,7 +23,9 @@ export function InvitationForm({ token, email, name, isReset }: InvitationFormPr
 
   return (
     <Form schema={acceptance} defaults={{ token }} onSubmit={accept}>
-      {!isReset && <TextField name="name" label="Your name" autoComplete="name" defaultValue={name} />}
+      {!isReset && (
+        <TextField name="name" label="Your name" autoComplete="name" defaultValue={isPlaceholder ? '' : name} />
+      )}
       <AccountName email={email} />
       <PasswordField isNew label={isReset ? 'New password' : 'Password'} />
       <SubmitButton>{isReset ? 'Set password' : 'Join the team'}</SubmitButton>

@@ -8,7 +8,7 @@ import { Input } from '@/components/ui/input';
 import { MIN_PASSWORD_LENGTH } from '@/lib/contracts/team';
 import { useFormField } from './form';
 
-const ADVICE = `At least ${MIN_PASSWORD_LENGTH} characters. A few unrelated words work well.`;
+const ADVICE = `At least ${MIN_PASSWORD_LENGTH} characters, such as a few random words.`;
 
 export function PasswordField({ name = 'password', label = 'Password', isNew = false }) {
   const { control, error } = useFormField(name);

@@ -66,6 +66,14 @@ test('a new installation gets its first admin, who lets a colleague in by single
     await expect(page.getByRole('main')).toContainText('grace@example.com');
   });
 
+  await test.step("Microsoft's word for a verified address does as well", async () => {
+    Object.assign(provider.person, { email_verified: undefined, xms_edov: true });
+    await page.context().clearCookies();
+    await page.reload();
+    await useSso();
+    await expect(accountMenu(page)).toBeVisible();
+  });
+
   await test.step('a provider that is down is named as the cause', async () => {
     provider.stop();
     await page.context().clearCookies();
@@ -112,4 +120,23 @@ test('a page on another origin cannot act with the login cookie', async ({ page,
   await other.stop();
   expect(answer.status()).toBe(403);
   expect((await mailslot.api('GET', `/v1/audit?q=${id}`)).data).toMatchObject([{ action: 'user.created' }]);
+});
+
+test('a page loads nothing from another origin and cannot be framed', async ({ page, mailslot, browserProblems }) => {
+  const other = await startReceiver();
+  const loadImage = (src: string) => page.evaluate((src) => void Object.assign(new Image(), { src }), src);
+  await page.goto('/sign-in');
+  await loadImage(other.url);
+  await expect.poll(() => browserProblems).toEqual([expect.stringContaining('CSP violation: img-src')]);
+
+  await page.goto(other.url);
+  const refusal = page.waitForEvent('requestfailed', (request) => request.url().endsWith('/sign-in'));
+  await page.setContent(`<iframe src="${mailslot.url}/sign-in"></iframe>`);
+  expect((await refusal).failure()?.errorText).toContain('BLOCKED_BY_RESPONSE');
+
+  // Every other test counts on such a request being noticed.
+  await loadImage(other.url.replace('127.0.0.1', 'outside.localhost'));
+  await expect.poll(() => browserProblems.at(-1)).toContain('Asked an outside host');
+  browserProblems.length = 0;
+  await other.stop();
 });

@@ -17,7 +17,7 @@ export async function acceptInvitation({ token, name, password }: Acceptance): P
       data: { name, passwordHash, loginIds: [], link: { delete: true } },
       ...withLink,
     });
-    const summary = row.lastSignInAt ? 'Chose a new password after a reset' : 'Accepted the invitation';
+    const summary = row.lastSignInAt ? 'Chose a new password after a reset.' : 'Accepted the invitation.';
     await recordAudit(tx, { name: nameOnRecord(row) }, 'user.password_set', row.id, summary);
     return toUser(row);
   });

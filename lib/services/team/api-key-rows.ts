@@ -15,7 +15,7 @@ export const toApiKey = (row: ApiKeyRow): ApiKey => ({
   lastUsedAt: row.lastUsedAt?.toISOString() ?? null,
 });
 
-export const keyOnRecord = ({ name }: Pick<ApiKey, 'name'>) => `API key “${name}”`;
+export const keyOnRecord = ({ name }: Pick<ApiKey, 'name'>) => `API key "${name}"`;
 
 export async function findApiKey(tx: Transaction, id: string): Promise<ApiKeyRow> {
   const row = await tx.apiKey.findUnique({ where: { id } });

@@ -17,6 +17,6 @@ export async function changePassword({ currentPassword, newPassword }: PasswordC
   await changeTeam(async (tx) => {
     const { count } = await tx.user.updateMany({ where: { id, passwordHash }, data });
     if (count === 0) throw wrongPassword();
-    await recordAudit(tx, actor, 'user.password_set', id, 'Changed their password');
+    await recordAudit(tx, actor, 'user.password_set', id, 'Changed their password.');
   });
 }

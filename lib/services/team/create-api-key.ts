@@ -13,7 +13,7 @@ export function createApiKey({ name, role }: NewApiKey, author: Author): Promise
     const row = await tx.apiKey.create({
       data: { id: newId(), name, role, keyHash: hashToken(key), hint: key.slice(-4), createdBy: author.name },
     });
-    await recordAudit(tx, author, 'api_key.created', row.id, `Created the ${role} ${keyOnRecord(row)}`);
+    await recordAudit(tx, author, 'api_key.created', row.id, `Created the ${role} ${keyOnRecord(row)}.`);
     return { ...toApiKey(row), key };
   });
 }

@@ -13,7 +13,7 @@ export async function createFirstAdmin({ token, name, email, password }: FirstAd
   return changeTeam(async (tx) => {
     if (!(await isSetupToken(tx, token))) throw deadLink();
     const row = await insertUser(tx, { name, email, role: 'admin', passwordHash });
-    await recordAudit(tx, { name: nameOnRecord(row) }, 'user.created', row.id, 'Became the first admin');
+    await recordAudit(tx, { name: nameOnRecord(row) }, 'user.created', row.id, 'Became the first admin.');
     return toUser(row);
   });
 }

@@ -15,7 +15,7 @@ export async function inviteUser(
   return changeTeam(async (tx) => {
     const { id } = await insertUser(tx, { email, name, role });
     const link = ssoOnly ? null : await issueUserLink(tx, id);
-    await recordAudit(tx, author, 'user.created', id, `Invited ${email} as ${role}`);
+    await recordAudit(tx, author, 'user.created', id, `Invited ${email} as ${role}.`);
     return { ...toUser(await findUser(tx, id)), link };
   });
 }

@@ -7,6 +7,6 @@ export function removeUser(id: string, author: Author): Promise<void> {
     const user = await findUser(tx, id);
     await keepAnAdmin(tx, user);
     await tx.user.delete({ where: { id } });
-    await recordAudit(tx, author, 'user.deleted', id, `Removed ${user.email}`);
+    await recordAudit(tx, author, 'user.deleted', id, `Removed ${user.email}.`);
   });
 }

@@ -9,7 +9,7 @@ export function resetPassword(id: string, author: Author): Promise<User & { link
     const { email, passwordHash } = await findUser(tx, id);
     const link = await issueUserLink(tx, id);
     const row = await tx.user.update({ where: { id }, data: { passwordHash: null, loginIds: [] }, ...withLink });
-    const summary = passwordHash ? `Reset the password of ${email}` : `Made a new link for ${email}`;
+    const summary = passwordHash ? `Reset the password of ${email}.` : `Made a new link for ${email}.`;
     await recordAudit(tx, author, 'user.password_reset', id, summary);
     return { ...toUser(row), link };
   });

@@ -6,6 +6,6 @@ export function revokeApiKey(id: string, author: Author): Promise<void> {
   return changeTeam(async (tx) => {
     const row = await findApiKey(tx, id);
     await tx.apiKey.delete({ where: { id } });
-    await recordAudit(tx, author, 'api_key.deleted', id, `Revoked the ${keyOnRecord(row)}`);
+    await recordAudit(tx, author, 'api_key.deleted', id, `Revoked the ${keyOnRecord(row)}.`);
   });
 }

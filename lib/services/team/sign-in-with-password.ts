@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import { db } from '@/lib/infra/db';
-import { isBrowserMarkFor } from './known-browser';
+import { isBrowserMarkFor, newBrowserMark, type Account } from './known-browser';
 import { startLogin, type Login } from './logins';
 import { verifyPassword } from './passwords';
 import { throttled, type Budget } from './throttle';
@@ -19,10 +19,8 @@ function subscriberOf(clientIp: string): string {
   return ip instanceof ipaddr.IPv6 ? ip.parts.slice(0, 4).join(':') : ip.toString();
 }
 
-function budgetsFor({ email, clientIp, browserMark }: SignInAttempt, passwordHash: string): Budget[] {
-  // Guesses at the old password do not count against a new one, so a reset also ends a lock-out.
-  const account = [email, passwordHash];
-  if (browserMark && isBrowserMarkFor(email, browserMark)) return [['knownBrowser', ...account]];
+function budgetsFor(account: Account, { clientIp, browserMark }: SignInAttempt): Budget[] {
+  if (browserMark && isBrowserMarkFor(account, browserMark)) return [['knownBrowser', ...account]];
   const address = subscriberOf(clientIp);
   return [
     ['address', address],
@@ -32,9 +30,15 @@ function budgetsFor({ email, clientIp, browserMark }: SignInAttempt, passwordHas
 }
 
 /** An address without an account gets the same answer as a wrong password, after the same work. */
-export async function signInWithPassword(attempt: SignInAttempt): Promise<Login | undefined> {
+export async function signInWithPassword(
+  attempt: SignInAttempt,
+): Promise<{ login: Login; browserMark: string } | undefined> {
   const user = await db().user.findUnique({ where: { email: attempt.email } });
-  const budgets = budgetsFor(attempt, user?.passwordHash ?? '');
-  const isRight = await throttled(budgets, () => verifyPassword(attempt.password, user?.passwordHash));
-  return user && isRight ? startLogin(user) : undefined;
+  // Guesses at an old password do not count against the new one, so a reset also ends a lock-out.
+  const account: Account = [attempt.email, user?.passwordHash ?? ''];
+  const isRight = await throttled(budgetsFor(account, attempt), () =>
+    verifyPassword(attempt.password, user?.passwordHash),
+  );
+  const login = user && isRight ? await startLogin(user) : undefined;
+  return login && { login, browserMark: newBrowserMark(account) };
 }

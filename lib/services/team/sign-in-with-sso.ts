@@ -7,13 +7,17 @@ import { startLogin, type Login } from './logins';
 export interface IdentityClaims {
   email?: unknown;
   email_verified?: unknown;
+  /** Microsoft Entra ID's "email domain owner verified", which it sends in place of `email_verified`. */
+  xms_edov?: unknown;
 }
+
+export const verifiedClaim = (claims: IdentityClaims) => claims.email_verified ?? claims.xms_edov;
 
 /** The provider says who someone is; whether they may come in is for an admin to have said. */
 export async function signInWithSso(claims: IdentityClaims): Promise<Login | SignInProblem> {
   const email = emailAddress.safeParse(claims.email).data;
-  // Amazon Cognito sends the flag as a string.
-  if (!email || ![true, 'true'].some((yes) => claims.email_verified === yes)) return 'EmailNotVerified';
+  // Some providers send the flag as a string.
+  if (!email || ![true, 'true'].some((yes) => verifiedClaim(claims) === yes)) return 'EmailNotVerified';
   const user = await db().user.findUnique({ where: { email } });
   if (!user) return 'NotOnTeam';
   // An invitation left unused would still let whoever finds it set a password.

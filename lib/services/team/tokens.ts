@@ -2,7 +2,7 @@ import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypt
 import { keyFor } from '@/lib/infra/secrets';
 
 /** Hex, so that a double click selects all of it and no chat program takes its end for punctuation. */
-export const newToken = () => randomBytes(24).toString('hex');
+export const newToken = () => randomBytes(20).toString('hex');
 
 /** A random token cannot be guessed, so a fast hash is enough to keep a copy of the database from holding it. */
 export const hashToken = (token: string) => createHash('sha256').update(token).digest('hex');

@@ -9,9 +9,9 @@ export function updateUser({ id, name, role }: UserChanges, author: Author): Pro
     const record = (summary: string) => recordAudit(tx, author, 'user.updated', id, summary);
     if (role && role !== before.role) {
       await keepAnAdmin(tx, before);
-      await record(`Changed the role of ${before.email} from ${before.role} to ${role}`);
+      await record(`Changed the role of ${before.email} from ${before.role} to ${role}.`);
     }
-    if (name && name !== before.name) await record(`Renamed ${before.email} from “${before.name}” to “${name}”`);
+    if (name && name !== before.name) await record(`Renamed ${before.email} from "${before.name}" to "${name}".`);
     return toUser(await tx.user.update({ where: { id }, data: { name, role }, ...withLink }));
   });
 }

@@ -15,7 +15,7 @@ export async function startIdentityProvider(redirectUri: string) {
   const person = { email: '', email_verified: true };
   const provider = new Provider(issuer, {
     clients: [{ ...client, redirect_uris: [redirectUri] }],
-    claims: { email: ['email', 'email_verified'] },
+    claims: { email: ['email', 'email_verified', 'xms_edov'] },
     findAccount: (_context: unknown, sub: string) => ({ accountId: sub, claims: () => ({ sub, ...person }) }),
     // Its own sign-in page loads a font from outside.
     features: { devInteractions: { enabled: false } },

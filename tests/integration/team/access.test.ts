@@ -101,9 +101,9 @@ describe('an API key', () => {
     await mailslot.api('DELETE', `/v1/api-keys/${id}`);
     expect(await statusWith(bearer(key))).toBe(401);
     expect((await mailslot.api('GET', `/v1/audit?q=${id}`)).data.map((entry: any) => entry.summary)).toEqual([
-      'Revoked the API key “Invoices”',
-      'Renamed the API key “Billing” to “Invoices”',
-      'Created the operator API key “Billing”',
+      'Revoked the API key "Invoices".',
+      'Renamed the API key "Billing" to "Invoices".',
+      'Created the operator API key "Billing".',
     ]);
   });
 
@@ -189,7 +189,7 @@ describe('the command line', () => {
     expect((await run('users', 'remove', 'cli@example.com')).code).toBe(0);
     expect((await mailslot.api('GET', '/v1/audit')).data[0]).toMatchObject({
       actor: expect.stringMatching(/^Command line/),
-      summary: 'Removed cli@example.com',
+      summary: 'Removed cli@example.com.',
     });
   });
 

@@ -92,6 +92,14 @@ describe('a login', () => {
     );
   });
 
+  test('cannot be renewed', async () => {
+    const browser = await signedIn(await addMember(mailslot, 'viewer'));
+    const cookie = browser.cookies.get(LOGIN_COOKIE);
+    await browser.send('/api/auth/session');
+    await browser.submit('session');
+    expect(browser.cookies.get(LOGIN_COOKIE)).toBe(cookie);
+  });
+
   test('is not made from a damaged cookie or an oversized form', async () => {
     const browser = from();
     browser.cookies.set(LOGIN_COOKIE, '%not.a.token');
@@ -141,6 +149,8 @@ describe('wrong passwords', () => {
     const { link } = await mailslot.api('POST', `/v1/users/${member.id}/reset-password`);
     await mailslot.api('POST', '/v1/invitations/accept', { token: tokenOf(link), password: member.password });
     expect(await from().signIn(member)).toBe('ok');
+    await useUp('account');
+    expect(await usual.signIn(member), 'it knew only the old password').toEqual(THROTTLED);
   });
 
   test('add no rows once their address is shut out', async () => {

@@ -8,12 +8,17 @@ interface Context {
   params: Promise<{ nextauth: string[] }>;
 }
 
-export const GET = (request: NextRequest, context: Context): Promise<Response> =>
-  NextAuth(request, context, authOptions());
+/** `_log` would let anyone write to our log, and `session` would let a login be renewed for ever. */
+const UNUSED_ACTIONS = ['_log', 'session'];
 
-/** next-auth reads a body of any size, and its `_log` action lets anyone write to our log. */
+export async function GET(request: NextRequest, context: Context): Promise<Response> {
+  const [action = ''] = (await context.params).nextauth;
+  if (UNUSED_ACTIONS.includes(action)) return new Response(null, { status: 404 });
+  return NextAuth(request, context, authOptions());
+}
+
+/** next-auth would read a body of any size. */
 export async function POST(request: NextRequest, context: Context): Promise<Response> {
-  if ((await context.params).nextauth[0] === '_log') return new Response(null, { status: 404 });
   const isForm = request.headers
     .get('content-type')
     ?.match(/^application\/x-www-form-urlencoded(; ?charset=[\w-]+)?$/i);
