@@ -20,6 +20,7 @@ const hasPythonModule = (name) => spawnSync('/usr/bin/python3', ['-c', `import $
 const PROGRAMS = [
   { name: 'postgres', suites: ['vitest', 'e2e'], conda: 'postgresql>=15', apt: 'postgresql', isPresent: findPostgres },
   { name: 'redis-server', suites: ['vitest'], apt: 'redis-server' },
+  { name: 'weed', suites: ['vitest'], conda: 'seaweedfs' },
   { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
   { name: 'dkimpy', suites: ['vitest'], apt: 'python3-dkim', isPresent: () => hasPythonModule('dkim') },
   { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },

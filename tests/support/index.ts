@@ -6,5 +6,6 @@ export { message, type MessageParts } from './message';
 export { isAlive, launch, type Launched } from './processes';
 export { hang, startReceiver, streamForever, type Answer, type Received, type Receiver } from './receiver';
 export { startRedis, type Redis } from './redis';
+export { startS3, type S3 } from './s3';
 export { openSmtp, toData, type Smtp, type SmtpReply } from './smtp';
 export { sleep, until } from './until';

@@ -4,6 +4,14 @@ export type Network = string;
 /** An S3 prefix has no slash at either end, and may be empty. */
 export type StoreLocation = { kind: 'folder'; path: string } | { kind: 's3'; bucket: string; prefix: string };
 
+export interface S3Access {
+  /** Absent: Amazon's. */
+  endpoint?: string;
+  region: string;
+  /** Absent: the AWS SDK's other sources, such as a profile or the machine's role. */
+  credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+}
+
 /** The settings with every default filled in. */
 export interface Config {
   /** True while MAILSLOT_URL is unset. */
@@ -29,6 +37,7 @@ export interface Config {
   privateDatabase: boolean;
   redisUrl?: string;
   store: StoreLocation;
+  s3: S3Access;
   secret: string;
   adminKey?: string;
   /** Empty: the system's. */

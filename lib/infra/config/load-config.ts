@@ -12,6 +12,16 @@ function oidc(settings: Settings): Config['oidc'] {
   return issuer && clientId && clientSecret ? { issuer, clientId, clientSecret, name } : undefined;
 }
 
+function s3(settings: Settings): Config['s3'] {
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = settings;
+  const sessionToken = settings.AWS_SESSION_TOKEN;
+  return {
+    endpoint: settings.AWS_ENDPOINT_URL_S3 ?? settings.AWS_ENDPOINT_URL,
+    region: settings.AWS_REGION ?? settings.AWS_DEFAULT_REGION,
+    credentials: accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined,
+  };
+}
+
 /** Turns an environment into the settings with their defaults, creating the data folder and its secret if need be. */
 export function loadConfig(environment: Environment): Config {
   const settings = parseSettings(environment);
@@ -37,6 +47,7 @@ export function loadConfig(environment: Environment): Config {
     privateDatabase: !settings.DATABASE_URL,
     redisUrl: settings.REDIS_URL,
     store: settings.MAILSLOT_STORE ?? { kind: 'folder', path: path.join(dataDir, 'store') },
+    s3: s3(settings),
     secret: settings.MAILSLOT_SECRET ?? generatedSecret(dataDir),
     adminKey: settings.MAILSLOT_ADMIN_KEY,
     dnsServers: settings.MAILSLOT_DNS_SERVERS,

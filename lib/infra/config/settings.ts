@@ -21,6 +21,13 @@ const schema = z.object({
   DATABASE_URL: value.urlOf('postgresql', 'postgres').optional(),
   REDIS_URL: value.urlOf('redis', 'rediss').optional(),
   MAILSLOT_STORE: value.store.optional(),
+  AWS_ENDPOINT_URL: httpUrl.optional(),
+  AWS_ENDPOINT_URL_S3: httpUrl.optional(),
+  AWS_REGION: z.string().optional(),
+  AWS_DEFAULT_REGION: z.string().default('us-east-1'),
+  AWS_ACCESS_KEY_ID: z.string().optional(),
+  AWS_SECRET_ACCESS_KEY: z.string().optional(),
+  AWS_SESSION_TOKEN: z.string().optional(),
   MAILSLOT_SECRET: value.secretText.optional(),
   MAILSLOT_ADMIN_KEY: value.secretText.regex(/^[!-~]*$/, 'must be ASCII with no spaces, to fit a header').optional(),
   MAILSLOT_ALLOW_NETWORKS: value.networks.default([]),
@@ -43,6 +50,7 @@ export const SETTING_NAMES: Name[] = schema.keyof().options;
 /** Settings that are of no use, or unsafe, without certain others. */
 const NEEDS: [Name, Name[]][] = [
   ['DATABASE_URL', ['MAILSLOT_STORE', 'MAILSLOT_SECRET']],
+  ['AWS_ACCESS_KEY_ID', ['AWS_SECRET_ACCESS_KEY']],
   ['MAILSLOT_TLS_CERT', ['MAILSLOT_TLS_KEY']],
   ['MAILSLOT_TLS_KEY', ['MAILSLOT_TLS_CERT']],
   ['MAILSLOT_SMTP_PROXY', ['MAILSLOT_TRUSTED_PROXIES']],

@@ -1,9 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { mkdir, open, rm, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rm, stat, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
+import { createOnce } from '@/lib/infra/config/data-folder';
+import { blobName, keysAmong, MARK_NAME } from './layout';
 import type { BlobWriter, Store } from './store-type';
 
 const READ_CHUNK_BYTES = 512 * 1024;
+const PAGE_KEYS = 1000;
 
 async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, 'r');
@@ -36,14 +39,38 @@ function fileWriter(root: string, file: string): BlobWriter {
   };
 }
 
+function ifMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+}
+
 export function folderStore(root: string): Store {
-  // The first three digits of an id change every 17 hours.
-  const fileOf = (key: string) => path.join(root, key.slice(0, 3), `${key}.eml`);
+  const fileOf = (key: string) => path.join(root, blobName(key));
+  const markFile = path.join(root, MARK_NAME);
   return {
+    name: root,
     create: (key) => fileWriter(root, fileOf(key)),
     async *read(key, start, end) {
-      if (end > start) yield* createReadStream(fileOf(key), { start, end: end - 1, highWaterMark: READ_CHUNK_BYTES });
+      if (end <= start) return;
+      const stream = createReadStream(fileOf(key), { start, end: end - 1, highWaterMark: READ_CHUNK_BYTES });
+      yield* stream;
+      if (stream.bytesRead < end - start) throw new Error(`${fileOf(key)} is cut short.`);
     },
+    sizeOf: (key) => stat(fileOf(key)).then(({ size }) => size, ifMissing),
     remove: (key) => rm(fileOf(key), { force: true }),
+    async *list() {
+      const entries = await readdir(root, { withFileTypes: true }).catch(ifMissing);
+      for (const { name } of entries?.filter((entry) => entry.isDirectory() && entry.name.length === 3) ?? []) {
+        const keys = keysAmong((await readdir(path.join(root, name))).map((file) => `${name}/${file}`));
+        for (let start = 0; start < keys.length; start += PAGE_KEYS) yield keys.slice(start, start + PAGE_KEYS);
+      }
+    },
+    // An unfinished file has its final name, so `list` shows it.
+    dropUnfinished: () => Promise.resolve(),
+    readMark: () => readFile(markFile, 'utf8').then((text) => text.trim(), ifMissing),
+    async writeMark(storeId) {
+      await mkdir(root, { recursive: true, mode: 0o700 });
+      createOnce(markFile, `${storeId}\n`);
+      await syncFolder(path.dirname(root));
+    },
   };
 }

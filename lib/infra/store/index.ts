@@ -1,15 +1,16 @@
-import { config } from '@/lib/infra/config';
+import { config, type StoreLocation } from '@/lib/infra/config';
 import { singleton } from '@/lib/infra/singleton';
 import type { StreamedMessage } from '@/lib/mail/parsed-email';
 import { folderStore } from './folder-store';
+import { s3Store } from './s3-store';
+import type { Store } from './store-type';
 
-export const store = singleton('store', () => {
-  const location = config().store;
-  if (location.kind !== 'folder') throw new Error('MAILSLOT_STORE must be a folder.');
-  return folderStore(location.path);
-});
+export const openStore = (location: StoreLocation): Store =>
+  location.kind === 'folder' ? folderStore(location.path) : s3Store(location, config().s3);
+
+export const store = singleton('store', () => openStore(config().store));
 
 export const streamedBlob = (key: string, size: number): StreamedMessage => ({
   size,
-  read: (start, end) => store().read(key, start, end),
+  read: (start, end) => store().read(key, start, Math.min(end, size)),
 });

@@ -1,0 +1,63 @@
+import type { S3Access } from '@/lib/infra/config';
+import { idFloor } from '@/lib/infra/ids';
+import { blobName, keysAmong, MARK_NAME } from './layout';
+import { s3Client, tolerating } from './s3-client';
+import { s3Writer } from './s3-writer';
+import type { Store } from './store-type';
+
+/** Each range is fetched whole, so a slow reader holds no connection and is never taken for a silent server. */
+const RANGE_BYTES = 2 * 1024 * 1024;
+
+export function s3Store({ bucket: Bucket, prefix }: { bucket: string; prefix: string }, access: S3Access): Store {
+  const connect = s3Client(access);
+  const Prefix = prefix && `${prefix}/`;
+  const objectOf = (key: string) => ({ Bucket, Key: Prefix + blobName(key) });
+  const keysOf = (objects: { Key?: string }[]) => keysAmong(objects.map(({ Key = '' }) => Key.slice(Prefix.length)));
+  const mark = { Bucket, Key: Prefix + MARK_NAME };
+
+  return {
+    name: `s3://${Bucket}${prefix && `/${prefix}`}`,
+    create: (key) => s3Writer(connect, objectOf(key)),
+    async *read(key, start, end) {
+      const s3 = await connect();
+      for (let from = start; from < end; from += RANGE_BYTES) {
+        const length = Math.min(RANGE_BYTES, end - from);
+        const { Body } = await s3.getObject({ ...objectOf(key), Range: `bytes=${from}-${from + length - 1}` });
+        const bytes = await Body?.transformToByteArray();
+        if (bytes?.length !== length) throw new Error(`${objectOf(key).Key} is cut short.`);
+        yield Buffer.from(bytes.buffer, bytes.byteOffset, length);
+      }
+    },
+    async sizeOf(key) {
+      return (await (await connect()).headObject(objectOf(key)).catch(tolerating('NotFound')))?.ContentLength;
+    },
+    async remove(key) {
+      await (await connect()).deleteObject(objectOf(key));
+    },
+    async *list() {
+      let ContinuationToken: string | undefined;
+      do {
+        const page = await (await connect()).listObjectsV2({ Bucket, Prefix, ContinuationToken });
+        yield keysOf(page.Contents ?? []);
+        ContinuationToken = page.NextContinuationToken;
+      } while (ContinuationToken);
+    },
+    async dropUnfinished(before) {
+      const s3 = await connect();
+      // One page a call is enough: keys sort by age.
+      const { Uploads = [] } = await s3.listMultipartUploads({ Bucket, Prefix });
+      for (const { Key, UploadId } of Uploads) {
+        if (!keysOf([{ Key }]).some((key) => key < idFloor(before))) continue;
+        await s3.abortMultipartUpload({ Bucket, Key, UploadId }).catch(tolerating('NoSuchUpload'));
+      }
+    },
+    async readMark() {
+      const found = await (await connect()).getObject(mark).catch(tolerating('NoSuchKey'));
+      return (await found?.Body?.transformToString())?.trim();
+    },
+    async writeMark(storeId) {
+      const written = (await connect()).putObject({ ...mark, Body: `${storeId}\n`, IfNoneMatch: '*' });
+      await written.catch(tolerating('PreconditionFailed'));
+    },
+  };
+}
