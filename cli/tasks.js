@@ -4,7 +4,7 @@ import { buildPrograms, buildWeb } from './setup/build.js';
 import { withFitNode } from './setup/fit-node.js';
 import { installPackages } from './setup/packages.js';
 import { inRoot } from './setup/paths.js';
-import { runTool, step } from './setup/run.js';
+import { run, runTool, step } from './setup/run.js';
 import { installTestPrograms } from './setup/test-programs.js';
 
 async function build() {
@@ -41,8 +41,26 @@ async function e2e(args) {
   await runTool('playwright', ['test', ...args]);
 }
 
+/** @param {string[]} args */
+async function bench(args) {
+  await installTestPrograms(['bench']);
+  await build();
+  // Two folders deep, as paths.js expects of a bundle.
+  const outfile = inRoot('test-results/bench/main.js');
+  const esbuild = await import('esbuild');
+  await esbuild.build({
+    entryPoints: [inRoot('tests/bench/main.ts')],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  await run(process.execPath, [outfile, ...args]);
+}
+
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e };
+const tasks = { build, lint, format, test, e2e, bench };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

@@ -24,6 +24,7 @@ const PROGRAMS = [
   { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
   { name: 'dkimpy', suites: ['vitest'], apt: 'python3-dkim', isPresent: () => hasPythonModule('dkim') },
   { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },
+  { name: 'mailpit', suites: ['bench'], conda: 'mailpit' },
   { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
 ];
 

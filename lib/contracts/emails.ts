@@ -88,11 +88,11 @@ const importQuery = z.strictObject({
 });
 export type ImportQuery = z.infer<typeof importQuery>;
 
-/** The answer of an operation that gives bytes, not JSON. */
+/** The answer of an operation that gives bytes, not JSON. The file is there to give OpenAPI the type. */
 export const download = (type: string) =>
   z.object({
     headers: z.record(z.string(), z.string()),
-    body: z.custom<Blob | ReadableStream>().meta({ type: 'string', contentMediaType: type }),
+    body: z.union([z.custom<Blob | ReadableStream>(), z.file().mime(type)]),
   });
 
 const rerouted = z.object({ emailId: z.string(), status: emailStatus, deliveryIds: z.array(z.string()) });

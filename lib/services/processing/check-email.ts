@@ -19,14 +19,12 @@ export async function checkEmail(
 ): Promise<EmailDigest> {
   const client = clientIp ? { ip: clientIp, helo: helo ?? '' } : undefined;
   const { rspamdUrl } = config();
-  const [{ authentication, hostname }, outsideVerdict] = await Promise.all([
-    authenticate({ client, mailFrom, email: facts, verifySignatures }),
-    rspamdUrl
-      ? askRspamd(rspamdUrl, { raw, client, mailFrom, recipients, emailId }).catch((err: unknown) =>
-          log().warn({ err, emailId }, RSPAMD_DOWN),
-        )
-      : undefined,
-  ]);
+  const { authentication, hostname } = await authenticate({ client, mailFrom, email: facts, verifySignatures });
+  const outsideVerdict = rspamdUrl
+    ? await askRspamd(rspamdUrl, { raw, client, hostname, mailFrom, recipients, emailId }).catch((err: unknown) =>
+        log().warn({ err, emailId }, RSPAMD_DOWN),
+      )
+    : undefined;
   const spam = outsideVerdict ?? scoreSpam({ evidence, authentication, hostname, client, mailFrom });
   const problems = rspamdUrl && !outsideVerdict ? [...digest.problems, RSPAMD_DOWN] : digest.problems;
   return { ...digest, problems, authentication, hostname, spam };

@@ -39,6 +39,7 @@ export async function processEmail(
     id,
     mailFrom,
     recipients: email.recipients,
+    imported: !email.clientIp,
     conditions: messageConditions(recipients),
   });
   const [digest, threadId] = await Promise.all([

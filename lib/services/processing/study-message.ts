@@ -13,6 +13,8 @@ export interface StudyRequest {
   id: string;
   mailFrom: string;
   recipients: string[];
+  /** An import that names no sender has none, which is not the null sender. */
+  imported: boolean;
   /** Those of the routes' conditions that need the message. */
   conditions: Condition[];
   headersOnly?: boolean;
@@ -22,7 +24,10 @@ export interface StudyRequest {
 export async function studyMessage(raw: RawMessage, request: StudyRequest) {
   const email = await (request.headersOnly ? parseHeadersOnly : parseEmail)(raw);
   return {
-    digest: digestMessage(email, classifyKind(email, request.mailFrom)),
+    digest: digestMessage(
+      email,
+      classifyKind(email, request.imported ? request.mailFrom || undefined : request.mailFrom),
+    ),
     lineage: lineageOf(email, request.id),
     facts: authenticationFacts(email),
     evidence: spamEvidence(email),

@@ -1,0 +1,89 @@
+import { sleep, until } from '@/tests/support';
+import { runLoad, type Sink } from './load';
+import { senderOf, wordOfRank } from './mail';
+import { median, percentile, table } from './report';
+import { memoryOf, startOurs, using, type Ours } from './servers';
+
+const [FEW, MANY, STEP] = [10_000, 1_000_000, 99_000];
+
+/** The calls behind each screen. `n` varies them, so that no answer comes from a cache of the one before. */
+function screens({ webhook, route }: Ours, ids: string[]): Record<string, (n: number) => string[]> {
+  const search = (q: string) => [`/emails?q=${encodeURIComponent(q)}`];
+  return {
+    List: (n) => [`/emails?cursor=${ids[n]}`],
+    'Filter by status': (n) => [`/emails?status=${['delivered', 'failed', 'pending', 'stored', 'unrouted'][n % 5]}`],
+    'Filter by route': () => [`/emails?routeId=${route.id}`],
+    'Search, common word': (n) => search(wordOfRank(2 + n)),
+    'Search, rare word': (n) => search(wordOfRank(20_000 + n * 151)),
+    'Search, two words': (n) => search(`${wordOfRank(2000 + n * 7)} ${wordOfRank(200 + n)}`),
+    'Search, address': (n) => search(senderOf(n * 31)),
+    'Search, no match': (n) => search(`${wordOfRank(2 + n)} nowhere${n}`),
+    'Email page': (n) => ['', '/content', '/timeline'].map((part) => `/emails/${ids[n]}${part}`),
+    Deliveries: (n) => [`/deliveries?${n % 2 ? 'status=failed&resolved=false' : `webhookId=${webhook.id}`}`],
+    Overview: () => ['/stats', '/webhooks'],
+  };
+}
+
+export async function timeScreens(ours: Ours): Promise<Record<string, number>> {
+  await until('processing to end', async () => (await ours.api('GET', '/v1/stats')).backlog.pending === 0);
+  const ids = (await ours.sql('SELECT id FROM email ORDER BY random() LIMIT 60')).map(({ id }) => id);
+  const p95: Record<string, number> = {};
+  for (const [name, calls] of Object.entries(screens(ours, ids))) {
+    const times = [];
+    for (let n = 0; n < 60; n++) {
+      const beganAt = performance.now();
+      await Promise.all(calls(n).map((call) => ours.api('GET', `/v1${call}`)));
+      times.push(performance.now() - beganAt);
+    }
+    p95[name] = percentile(times.slice(10), 0.95);
+  }
+  return p95;
+}
+
+/** Fills a database through SMTP, which is also the long load under which memory must stay flat. */
+export const million = (sink: Sink) =>
+  using(startOurs(sink), async (ours) => {
+    const filling = table('Filling one database with small mail', [
+      'Stored',
+      'Minutes',
+      'Deliveries a second',
+      'MB, web and worker',
+    ]);
+    await runLoad(ours.smtpPort, sink, { count: FEW });
+    const before = await timeScreens(ours);
+    const beganAt = performance.now();
+    for (let stored = FEW + STEP; stored <= MANY; stored += STEP) {
+      const { perSecond } = await runLoad(ours.smtpPort, sink, { count: STEP });
+      filling(stored, (performance.now() - beganAt) / 60_000, perSecond, memoryOf(ours, 'VmRSS'));
+    }
+
+    const after = await timeScreens(ours);
+    const row = table("p95 of a screen's API calls, in milliseconds", ['Screen', 'At 10,000', 'At 1,000,000', 'Ratio']);
+    for (const name of Object.keys(before)) row(name, before[name]!, after[name]!, after[name]! / before[name]!);
+
+    await using(startOurs(sink), async (empty) => {
+      const rates: number[][] = [[], []];
+      for (let round = 0; round < 4; round++) {
+        for (const [index, { smtpPort }] of [empty, ours].entries())
+          rates[index]!.push((await runLoad(smtpPort, sink, { count: 15_000 })).perSecond);
+      }
+      const [fresh, full] = rates.map((all) => median(all.slice(1))) as [number, number];
+      table('Deliveries a second, in turns', ['Empty database', '1,000,000 stored', 'Ratio'])(
+        fresh,
+        full,
+        full / fresh,
+      );
+    });
+  });
+
+export const idle = (sink: Sink) =>
+  using(startOurs(sink), async (ours) => {
+    const row = table('At rest', ['MB, web and worker', 'Seconds to a second start']);
+    await runLoad(ours.smtpPort, sink, { count: 20, connections: 1 });
+    await sleep(30_000);
+    const memory = memoryOf(ours, 'VmRSS');
+    await ours.supervisor().stop();
+    const beganAt = performance.now();
+    await ours.restart();
+    row(memory, (performance.now() - beganAt) / 1000);
+  });

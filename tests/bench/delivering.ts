@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
+import path from 'node:path';
+import { formatName } from '@/lib/contracts/webhook-fields';
+import { until } from '@/tests/support';
+import { runLoad, type Sink } from './load';
+import { median, table } from './report';
+import { startOurs, using } from './servers';
+
+const BACKLOG = 100_000;
+
+export const slowReceiver = (sink: Sink) =>
+  using(startOurs(sink, { maxInFlight: 200 }), async ({ smtpPort }) => {
+    const row = table('A receiver that takes 200 ms, with maxInFlight 200', [
+      'Deliveries a second',
+      'Share of the 1,000 possible',
+    ]);
+    await runLoad(smtpPort, sink, { count: 3000 });
+    sink.delayMs = 200;
+    const { perSecond } = await runLoad(smtpPort, sink, { count: 15_000 });
+    sink.delayMs = 0;
+    row(perSecond, `${Math.round(perSecond / 10)}%`);
+  });
+
+export const backlog = (sink: Sink) =>
+  using(startOurs(sink), async ({ smtpPort, change, api }) => {
+    const row = table('Deliveries a second', ['Live ingest', 'Draining a backlog of 100,000', 'Bulk replay']);
+    async function rateOf(count: number, start: () => Promise<unknown>) {
+      const [target, beganAt] = [sink.count + count, performance.now()];
+      await start();
+      await until('the deliveries', () => sink.count >= target, 600);
+      return (count * 1000) / (performance.now() - beganAt);
+    }
+    const live = await runLoad(smtpPort, sink, { count: 20_000 });
+    await change({ paused: true });
+    await runLoad(smtpPort, sink, { count: BACKLOG, undelivered: true });
+    await until('processing to end', async () => (await api('GET', '/v1/stats')).backlog.processing === 0, 60);
+    const draining = await rateOf(BACKLOG, () => change({ paused: false }));
+    row(
+      live.perSecond,
+      draining,
+      await rateOf(BACKLOG + 20_000, () => api('POST', '/v1/replays', { filter: {}, ratePerSecond: 100_000 })),
+    );
+  });
+
+export const formats = (sink: Sink) =>
+  using(startOurs(sink), async ({ smtpPort, change }) => {
+    const row = table('Deliveries a second of mixed mail, by format', ['Format', 'Rate', 'Share of the default']);
+    const rate = async () => (await runLoad(smtpPort, sink, { mix: 'mixed', count: 4000 })).perSecond;
+    await rate();
+    let base: number | undefined;
+    for (const settings of [
+      ...formatName.options.map((format) => ({ format })),
+      { format: 'mailland', includeBody: true },
+    ]) {
+      await change(settings);
+      const measured = await rate();
+      row(
+        `\`${settings.format}\`${'includeBody' in settings ? ' with `includeBody`' : ''}`,
+        measured,
+        measured / (base ??= measured),
+      );
+    }
+  });
+
+export const manyRoutes = (sink: Sink) =>
+  using(startOurs(sink), (few) =>
+    using(startOurs(sink), async (many) => {
+      const row = table('Deliveries a second of small mail', ['1 route', '10,000 routes', 'Ratio']);
+      await many.sql(`INSERT INTO route SELECT 'r' || n, 'Route ' || n, (ARRAY['user' || n, 'ticket-' || n || '-*', '*-' || n])[n % 3 + 1] || '@inbound.example',
+        100, false, true, '[{"field":"subject","operator":"matches","value":"a+b","negate":false}]', '[{"type":"store"}]', now(), now() FROM generate_series(2, 10000) n`);
+      const rates: number[][] = [[], []];
+      for (let round = 0; round < 6; round++) {
+        for (const [index, { smtpPort }] of [few, many].entries())
+          rates[index]!.push((await runLoad(smtpPort, sink, { count: 6000 })).perSecond);
+      }
+      const [one, tenThousand] = rates.map((all) => median(all.slice(1))) as [number, number];
+      row(one, tenThousand, tenThousand / one);
+    }),
+  );
+
+export const downloads = (sink: Sink) =>
+  using(startOurs(sink), async ({ smtpPort, api, request, dataDir }) => {
+    const row = table('MB a second, reading one large email', ['How', 'Rate', 'Share of a plain file read']);
+    await runLoad(smtpPort, sink, { mix: 'large', count: 1, connections: 1 });
+    const { id, attachments } = await api('GET', `/v1/emails/${(await api('GET', '/v1/emails')).data[0].id}`);
+    const file = path.join(
+      dataDir,
+      String(fs.readdirSync(dataDir, { recursive: true }).find((name) => String(name).endsWith('.eml'))),
+    );
+    const overHttp = (resource: string) => async () => (await request('GET', `/v1/emails/${id}/${resource}`)).body!;
+    const plain = await serveFile(file);
+
+    let base: number | undefined;
+    for (const [name, open] of Object.entries({
+      'A plain file read, piped to HTTP': async () => (await fetch(plain)).body!,
+      Raw: overHttp('raw'),
+      Attachment: overHttp(`attachments/${attachments[0].id}`),
+    })) {
+      const rates = [];
+      for (let round = 0; round < 30; round++) {
+        const beganAt = performance.now();
+        let bytes = 0;
+        for await (const chunk of await open()) bytes += chunk.length;
+        rates.push(bytes / 1000 / (performance.now() - beganAt));
+      }
+      row(name, median(rates), median(rates) / (base ??= median(rates)));
+    }
+  });
+
+async function serveFile(file: string): Promise<string> {
+  const server = http.createServer((_request, response) => fs.createReadStream(file).pipe(response)).unref();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+}

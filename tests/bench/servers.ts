@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { selfSignedPem } from '@/lib/infra/self-signed';
+import { freePort, launch, startMailslot } from '@/tests/support';
+import { removeFolder, temporaryFolder } from '@/tests/support/processes';
+import { RECIPIENT, type Sink } from './load';
+import { SENDER_RECORDS } from './mail';
+
+export interface Server {
+  smtpPort: number;
+  /** The processes whose memory counts. */
+  pids(): number[];
+  stop(): Promise<unknown>;
+}
+
+/** Resident memory in MB, now (`VmRSS`) or at its peak (`VmHWM`). Linux only. */
+export function memoryOf(server: Server, field: 'VmRSS' | 'VmHWM'): number {
+  const kilobytes = (pid: number) =>
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+  return server.pids().reduce((sum, pid) => sum + kilobytes(pid) / 1024, 0);
+}
+
+export type Ours = Awaited<ReturnType<typeof startOurs>>;
+
+/** With default settings. */
+export async function startOurs(sink: Sink, webhookSettings: object = {}) {
+  const mailslot = await startMailslot({ records: SENDER_RECORDS });
+  const { webhook, route } = await mailslot.connect(RECIPIENT, { url: sink.url, ...webhookSettings });
+  const change = (settings: object) => mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, settings);
+  return { ...mailslot, webhook, route, change, pids: () => [mailslot.pids().web, mailslot.pids().worker] };
+}
+
+/** Keeps every message, and calls the webhook with no rate limit. */
+export async function startMailpit(sink: Sink): Promise<Server> {
+  const folder = temporaryFolder();
+  const pem = path.join(folder, 'tls.pem');
+  fs.writeFileSync(pem, selfSignedPem('localhost', new Date('2099-01-01')));
+  const [smtpPort, webPort] = [await freePort(), await freePort()];
+  const mailpit = launch('mailpit', [
+    ...['-d', path.join(folder, 'mail.db'), '-m', '0', '--smtp-disable-rdns', '--disable-version-check'],
+    ...[
+      '--smtp',
+      `127.0.0.1:${smtpPort}`,
+      '--listen',
+      `127.0.0.1:${webPort}`,
+      '--smtp-tls-cert',
+      pem,
+      '--smtp-tls-key',
+      pem,
+    ],
+    ...['--webhook-url', sink.url, '--webhook-limit', '0'],
+  ]);
+  await mailpit.printed(/accessible via/);
+  return {
+    smtpPort,
+    pids: () => [mailpit.child.pid!],
+    stop: () => mailpit.stop('SIGKILL').then(() => removeFolder(folder)),
+  };
+}
+
+export async function using<S extends Server, T>(starting: Promise<S>, use: (server: S) => Promise<T>): Promise<T> {
+  const server = await starting;
+  return use(server).finally(server.stop);
+}

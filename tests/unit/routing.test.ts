@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { patternProblem, testMessage } from '@/lib/mail/routing/conditions';
+import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
+import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
+
+const rule = (recipient: string, id = 'a', priority = 100): RouteRule => ({
+  id,
+  name: id,
+  recipient,
+  priority,
+  stop: false,
+  enabled: true,
+  conditions: [],
+  actions: [],
+});
+
+test.each([
+  ['support@example.com', 'SUPPORT@Example.COM', true],
+  ['support@example.com', 'support+a+b@example.com', true],
+  ['support@example.com', '"support"@example.com.', true],
+  ['support@example.com', 'supports@example.com', false],
+  ['support+vip@example.com', 'support@example.com', false],
+  ['ticket-*@example.com', 'ticket-77@example.com', true],
+  ['ticket-*@example.com', 'ticket@example.com', false],
+  ['*-eu@example.com', 'sales-eu+tag@example.com', true],
+  ['*@*.example.com', 'a@deep.down.example.com', true],
+  ['*@*.example.com', 'a@example.com', false],
+  ['*@*.example.com', 'a@notexample.com', false],
+  ['*@example.com', 'a@sub.example.com', false],
+])('%s covers %s: %s', (pattern, address, covers) => {
+  expect(new RouteTable([rule(pattern)]).routesFor(address)).toHaveLength(covers ? 1 : 0);
+});
+
+test('the index finds exactly the routes that a plain pattern match would', () => {
+  const word = (letters: string) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 6 });
+  const property = fc.property(fc.array(word('ab*'), { maxLength: 20 }), word('ab'), (patterns, local) => {
+    const rules = patterns.map((pattern, index) => rule(`${pattern}@example.com`, String(100 + index)));
+    const expected = rules.filter((_, index) => new RegExp(`^${patterns[index]!.replaceAll('*', '.*')}$`).test(local));
+    expect(new RouteTable(rules).routesFor(`${local}@example.com`)).toEqual(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test('a moved route lands where it was put, and the others keep their order', () => {
+  const property = fc.property(
+    fc.array(fc.integer({ min: -2, max: 3 }), { minLength: 1, maxLength: 8 }),
+    fc.nat(),
+    fc.nat(),
+    (priorities, from, to) => {
+      const others = priorities.map((priority, index) => rule('a@b', String(index), priority)).sort(byRunningOrder);
+      const [moved] = others.splice(from % others.length, 1) as [RouteRule];
+      const index = to % (others.length + 1);
+      const changes = prioritiesAfterMove(others, moved, index);
+      const after = [...others, moved]
+        .map((route) => ({ ...route, ...changes.find(({ id }) => id === route.id) }))
+        .sort(byRunningOrder);
+      expect(after.map(({ id }) => id)).toEqual(others.toSpliced(index, 0, moved).map(({ id }) => id));
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test('a pattern that would backtrack without end gives its answer', () => {
+  const condition = { field: 'body', operator: 'matches', value: '^(a+)+$', negate: false } as const;
+  expect(testMessage(condition, { text: `${'a'.repeat(50_000)}!`, headers: [] }).passed).toBe(false);
+  expect(patternProblem('(?=a)b')).toMatch(/not a usable regular expression/);
+  expect(patternProblem('[a-z]{900}'.repeat(5))).toMatch(/repeats too much/);
+});
