@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { typedText } from './fields';
 
-export const formatName = z.enum(['mailland']);
+export const formatName = z.enum([
+  'mailland',
+  'mailofly',
+  'postmark',
+  'postmark-raw',
+  'sendgrid',
+  'sendgrid-raw',
+  'mailgun',
+  'mailgun-raw',
+  'raw',
+]);
 export type FormatName = z.infer<typeof formatName>;
 
 /** The built-in test receiver. The sender answers these itself, so no connection is made and the address guard stays shut. */
@@ -57,7 +67,22 @@ export const RETRY_PRESETS = {
   threeDays: [...DEFAULT_RETRY_SCHEDULE, 3600, ...hourly(3, 2), ...hourly(16, 4)],
 };
 
+const minutes = (...waits: number[]) => waits.map((wait) => wait * 60);
+
+// These carry the attachments, which takes longer.
+const POSTMARK = { retrySchedule: minutes(1, 5, 10, 10, 10, 15, 30, 60, 120, 360), timeoutSeconds: 60 };
+const MAILGUN = { retrySchedule: minutes(10, 10, 15, 30, 60, 120, 240), timeoutSeconds: 60 };
+const THREE_DAYS = { retrySchedule: RETRY_PRESETS.threeDays, timeoutSeconds: 60 };
+
 /** Each format brings the patience of the service whose receivers it serves. */
 export const FORMAT_DEFAULTS: Record<FormatName, { label: string; retrySchedule: number[]; timeoutSeconds: number }> = {
   mailland: { label: 'Mailslot (MailLand-compatible JSON)', retrySchedule: DEFAULT_RETRY_SCHEDULE, timeoutSeconds: 10 },
+  mailofly: { label: 'Mailofly (JSON)', retrySchedule: [5, 25, 125, 625, 3125, 15_625], timeoutSeconds: 10 },
+  postmark: { label: 'Postmark (JSON)', ...POSTMARK },
+  'postmark-raw': { label: 'Postmark with the raw email (JSON)', ...POSTMARK },
+  sendgrid: { label: 'SendGrid Inbound Parse (form)', ...THREE_DAYS },
+  'sendgrid-raw': { label: 'SendGrid with the raw email (form)', ...THREE_DAYS },
+  mailgun: { label: 'Mailgun (form)', ...MAILGUN },
+  'mailgun-raw': { label: 'Mailgun with the raw email (form)', ...MAILGUN },
+  raw: { label: 'The raw email (message/rfc822)', ...THREE_DAYS },
 };

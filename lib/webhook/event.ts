@@ -31,6 +31,8 @@ export interface RenderInputs {
   /** The attempt's time, in milliseconds. */
   at: number;
   baseUrl: string;
+  /** What the format's `ownInputs` gave. */
+  own?: unknown;
 }
 
 /** Each is read only if a format asks. */
@@ -54,8 +56,10 @@ export interface Rendered {
   body: Body;
 }
 
-export interface Format {
-  render(context: RenderContext): Promise<Rendered>;
+export interface Format<OwnInputs = unknown> {
+  /** What is random or comes from the secret, and so could not be made again later. It is stored as JSON. */
+  ownInputs?(attempt: { eventId: string; at: number; secret: string }): OwnInputs;
+  render(context: RenderContext, own: OwnInputs): Promise<Rendered>;
   /** The format has room for one recipient, so each gets an event of its own. */
   eventPerRecipient?: boolean;
   /** The answer by which its receivers say "do not try again". */

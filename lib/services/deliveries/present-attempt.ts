@@ -1,13 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Attempt, AttemptSummary } from '@/lib/contracts/attempts';
 import { causeOf } from '@/lib/webhook/cause';
 import type { Body, MessageAccess, WebhookEvent } from '@/lib/webhook/event';
 import { succeeded, type Outcome } from '@/lib/webhook/outcome';
+import { isShownWhole, startOf } from './body-start';
 import { renderEvent } from './render-event';
 import type { SentRequest } from './send-attempt';
-
-const SHOWN_BYTES = 256 * 1024;
 
 /** A stored attempt, or one that was just sent. */
 interface AttemptFacts {
@@ -29,23 +28,17 @@ export function summarizeAttempt({ number, startedAt, durationMs, ...attempt }: 
   };
 }
 
-/** A body's start as text, with the size and hash of all of it. */
+const shown = (start: Buffer, bodyBytes: number) => ({
+  body: start.toString(),
+  bodyIsWhole: isShownWhole(bodyBytes) && isUtf8(start) && !start.includes(0),
+  bodyBytes,
+});
+
+/** A body's start as text, with the size of all of it. */
 export async function showBody(body: Body) {
-  const hash = createHash('sha256');
-  const start: Buffer[] = [];
   let bodyBytes = 0;
-  for await (const chunk of Buffer.isBuffer(body) ? [body] : body()) {
-    if (bodyBytes < SHOWN_BYTES) start.push(chunk);
-    bodyBytes += chunk.length;
-    hash.update(chunk);
-  }
-  const shown = Buffer.concat(start, Math.min(bodyBytes, SHOWN_BYTES));
-  return {
-    body: shown.toString(),
-    bodyIsWhole: bodyBytes <= SHOWN_BYTES && isUtf8(shown) && !shown.includes(0),
-    bodyBytes,
-    sha256: hash.digest('hex'),
-  };
+  for await (const chunk of Buffer.isBuffer(body) ? [body] : body()) bodyBytes += chunk.length;
+  return shown(await startOf(body), bodyBytes);
 }
 
 /** The body is rendered again from the attempt's inputs, and shown only if its hash proves it to be what was sent. */
@@ -54,12 +47,12 @@ export async function presentAttempt(
   event: WebhookEvent,
   access: MessageAccess,
 ): Promise<Attempt> {
-  const { url, headers, inputs, bodyBytes, bodySha256 } = attempt.request as SentRequest;
+  const { url, headers, inputs, bodyBytes, bodySha256, startSha256 = bodySha256 } = attempt.request as SentRequest;
   const outcome = attempt.outcome as Outcome;
-  const shown = await renderEvent(event, inputs, access)
-    .then(({ body }) => showBody(body))
+  const start = await renderEvent(event, inputs, access)
+    .then(({ body }) => startOf(body))
     .catch(() => undefined);
-  const asSent = shown?.sha256 === bodySha256 ? shown : undefined;
+  const asSent = start && hash('sha256', start) === startSha256 ? shown(start, bodyBytes) : undefined;
   return {
     ...summarizeAttempt(attempt),
     request: {

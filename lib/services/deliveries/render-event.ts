@@ -7,5 +7,5 @@ import { LINK_LIFETIME_MS, signLink } from '@/lib/webhook/links';
 export function renderEvent(event: WebhookEvent, inputs: RenderInputs, access: MessageAccess): Promise<Rendered> {
   const link = (resource: string, lifetimeMs = LINK_LIFETIME_MS) =>
     signLink(keyFor('links'), inputs.baseUrl, `${event.email.id}/${resource}`, inputs.at + lifetimeMs);
-  return formats[inputs.format].render({ event, inputs, link, content: access.content, raw: access.raw });
+  return formats[inputs.format].render({ event, inputs, link, content: access.content, raw: access.raw }, inputs.own);
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { HIDDEN } from '@/lib/contracts/attempts';
 import { isTestReceiver, TEST_RECEIVER } from '@/lib/contracts/webhook-fields';
 import { config } from '@/lib/infra/config';
@@ -5,8 +6,11 @@ import { outboundAgent } from '@/lib/infra/http/outbound';
 import { post } from '@/lib/infra/http/post';
 import type { Endpoint } from '@/lib/services/webhooks/endpoint';
 import type { MessageAccess, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
+import { formats } from '@/lib/webhook/formats';
 import type { Outcome } from '@/lib/webhook/outcome';
-import { signBody } from '@/lib/webhook/signature';
+import { newSecret, signBody } from '@/lib/webhook/signature';
+import { isShownWhole, startOf } from './body-start';
+import { hideSecrets } from './hide-secrets';
 import { renderEvent } from './render-event';
 
 /** Stored with the attempt, in place of a copy of the body. */
@@ -16,6 +20,8 @@ export interface SentRequest {
   inputs: RenderInputs;
   bodyBytes: number;
   bodySha256: string;
+  /** Of the part that is shown, when that is not all: showing a large body then need not render the rest. */
+  startSha256?: string;
 }
 
 export interface SentAttempt {
@@ -26,9 +32,6 @@ export interface SentAttempt {
   outcome: Outcome;
 }
 
-/** Shorter values would match by chance. */
-const MIN_HIDDEN_LENGTH = 6;
-
 function testReceiverAnswer(url: string): Outcome {
   const headers = { 'content-type': 'text/plain' };
   return url === TEST_RECEIVER.working
@@ -36,26 +39,14 @@ function testReceiverAnswer(url: string): Outcome {
     : { status: 500, headers, body: 'The test receiver is switched to fail.' };
 }
 
-/** Error pages like to repeat the request's headers. */
-function withoutSecrets(outcome: Outcome, secretHeaders: Record<string, string>): Outcome {
-  const secrets = Object.values(secretHeaders).flatMap((value) => [value, value.slice(value.lastIndexOf(' ') + 1)]);
-  if (!secrets.length) return outcome;
-  const hide = (text: string) =>
-    secrets.reduce(
-      (shown, secret) => (secret.length < MIN_HIDDEN_LENGTH ? shown : shown.replaceAll(secret, HIDDEN)),
-      text,
-    );
-  const headers =
-    outcome.headers && Object.fromEntries(Object.entries(outcome.headers).map(([name, value]) => [name, hide(value)]));
-  return { ...outcome, headers, body: outcome.body && hide(outcome.body) };
-}
+type BodySettings = Pick<Endpoint, 'format' | 'includeBody'> & Partial<Pick<Endpoint, 'secretsAt'>>;
 
-export const inputsFor = ({ format, includeBody }: Pick<Endpoint, 'format' | 'includeBody'>): RenderInputs => ({
-  format,
-  includeBody,
-  at: Date.now(),
-  baseUrl: config().url,
-});
+/** A preview has no webhook, and gets a secret that nobody knows. */
+export function inputsFor({ format, includeBody, secretsAt }: BodySettings, eventId = ''): RenderInputs {
+  const at = Date.now();
+  const own = formats[format].ownInputs?.({ eventId, at, secret: secretsAt?.(at)[0] ?? newSecret() });
+  return { format, includeBody, at, baseUrl: config().url, own };
+}
 
 /** Renders, signs and sends. It throws only when the message cannot be read, before anything is sent. */
 export async function sendAttempt(
@@ -65,9 +56,10 @@ export async function sendAttempt(
   access: MessageAccess,
 ): Promise<SentAttempt> {
   const { url, timeoutSeconds, secretHeaders } = endpoint;
-  const inputs = inputsFor(endpoint);
+  const inputs = inputsFor(endpoint, event.eventId);
   const { contentType, body } = await renderEvent(event, inputs, access);
   const signed = await signBody(body, endpoint.secretsAt(inputs.at), event.eventId, inputs.at);
+  const startSha256 = isShownWhole(signed.bytes) ? undefined : hash('sha256', await startOf(body));
 
   const secretNames = Object.keys(secretHeaders);
   const headers: Record<string, string> = {
@@ -91,8 +83,8 @@ export async function sendAttempt(
     number,
     startedAt: new Date(inputs.at),
     durationMs: Math.round(performance.now() - began),
-    request: { url, headers, inputs, bodyBytes: signed.bytes, bodySha256: signed.sha256 },
-    outcome: withoutSecrets(outcome, secretHeaders),
+    request: { url, headers, inputs, bodyBytes: signed.bytes, bodySha256: signed.sha256, startSha256 },
+    outcome: hideSecrets(outcome, secretHeaders),
   };
 }
 

@@ -1,0 +1,13 @@
+import type { Format } from '@/lib/webhook/event';
+import { bodyOf } from './shared/body';
+import { headerBlock } from './shared/headers';
+import { readWhole } from './shared/message';
+
+export const raw: Format = {
+  async render(context) {
+    const { email, recipients } = context.event;
+    const message = await context.raw();
+    const envelope = headerBlock(recipients.map((value) => ({ name: 'X-Original-To', value })));
+    return { contentType: 'message/rfc822', body: await bodyOf([envelope, () => readWhole(message)], email) };
+  },
+};

@@ -1,0 +1,37 @@
+import libmime from 'libmime';
+import { readAttachment } from '@/lib/mail/parse/read-attachment';
+import type { AttachmentPosition, ParsedAttachment, RawMessage } from '@/lib/mail/parsed-email';
+import type { RenderContext } from '@/lib/webhook/event';
+import { collect, type Chunks } from './body';
+
+export interface MessageFile extends ParsedAttachment {
+  fileName: string;
+  read(): Chunks;
+}
+
+/** The vendors' receivers count on a name. */
+export const nameOfFile = ({ fileName, contentType }: ParsedAttachment, index: number) =>
+  fileName ?? `attachment-${index + 1}.${libmime.detectExtension(contentType)}`;
+
+/** Keeps the last wrapper (a winmail.dat, say) decoded, or each file in it would decode it again from its start. */
+function fileReader(raw: RawMessage) {
+  let last: { key: string; bytes: Buffer } | undefined;
+  return async function* ({ within, ...position }: AttachmentPosition) {
+    if (!within) return yield* readAttachment(raw, position);
+    const key = JSON.stringify(within);
+    if (last?.key !== key) last = { key, bytes: await collect(readAttachment(raw, within)) };
+    yield* readAttachment(last.bytes, position);
+  };
+}
+
+/** The message's attachments, each with a way to read its bytes. */
+export async function filesOf({ event, raw }: RenderContext): Promise<MessageFile[]> {
+  const { attachments } = event.email.digest;
+  if (!attachments.length) return [];
+  const read = fileReader(await raw());
+  return attachments.map((attachment, index) => ({
+    ...attachment,
+    fileName: nameOfFile(attachment, index),
+    read: () => read(attachment.position),
+  }));
+}
