@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { Command } from 'commander';
+import { demo } from './commands/demo';
 import { keys } from './commands/keys';
 import { start } from './commands/start';
 import { users } from './commands/users';
@@ -14,6 +15,7 @@ await new Command('mailslot')
   .description(manifest.description)
   .version(manifest.version)
   .addCommand(start)
+  .addCommand(demo)
   .addCommand(web)
   .addCommand(worker)
   .addCommand(users)

@@ -14,8 +14,16 @@ import { rolePart } from './roles';
 import { Supervised } from './supervise';
 import { waitForHealth } from './wait-for-health';
 
+interface Options {
+  dev: boolean;
+  /** Runs once every part is up, in place of the banner. If it fails, they are stopped. */
+  announce?(setupLink?: string): Promise<void> | void;
+}
+
+const banner = (setupLink?: string) => printBanner(['web', 'worker'], setupLink);
+
 /** Brings up every part, keeps them running until told to stop, and then stops them, the database last. */
-export async function runEverything({ dev }: { dev: boolean }): Promise<never> {
+export async function runEverything({ dev, announce = banner }: Options): Promise<never> {
   // The quick checks come before the slow steps.
   const cluster = config().privateDatabase ? await claimCluster(config().dataDir) : undefined;
   await checkPort('web');
@@ -39,7 +47,7 @@ export async function runEverything({ dev }: { dev: boolean }): Promise<never> {
     await Promise.all(roles.map((role) => role.started));
     await waitForHealth();
     if (stopping) return;
-    printBanner(['web', 'worker'], setupLink);
+    await announce(setupLink);
     if (dev) reloadOnChange(worker);
   }
 
