@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patternProblem, testMessage } from '@/lib/mail/routing/conditions';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { batcher } from '@/lib/infra/batcher';
 import { idFloor, newId } from '@/lib/infra/ids';
