@@ -2,6 +2,8 @@ CREATE TABLE installation (
   id integer PRIMARY KEY DEFAULT 1 CHECK (id = 1),
   secret_check text NOT NULL,
   store_id text NOT NULL,
+  store_paired boolean NOT NULL DEFAULT false,
+  store_scanned_at timestamptz(3),
   routing_version integer NOT NULL DEFAULT 0,
   deletion_count integer NOT NULL DEFAULT 0,
   alert_url text
@@ -87,6 +89,21 @@ CREATE TABLE email (
   blob_key text COLLATE "C"
 );
 CREATE INDEX email_in_store ON email (blob_key) WHERE blob_key IS NOT NULL;
+
+CREATE TABLE orphan_blob (
+  key text COLLATE "C" PRIMARY KEY,
+  remove_at timestamptz(3) NOT NULL
+);
+CREATE INDEX orphan_blob_due ON orphan_blob (remove_at);
+
+-- The store cannot join a transaction, so what it must drop is noted in the commit that deletes the email.
+CREATE FUNCTION note_orphan_blob() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO orphan_blob VALUES (OLD.blob_key, now()) ON CONFLICT (key) DO UPDATE SET remove_at = now();
+  RETURN NULL;
+END $$;
+CREATE TRIGGER email_deleted AFTER DELETE ON email
+  FOR EACH ROW WHEN (OLD.blob_key IS NOT NULL) EXECUTE FUNCTION note_orphan_blob();
 
 -- A message of usual size stays in its row: out of line it would cost several rows and index entries.
 CREATE TABLE raw_message (
