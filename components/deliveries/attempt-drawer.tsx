@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { Check, Clock, X } from 'lucide-react';
+import { Clock } from 'lucide-react';
 import Link from 'next/link';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Drawer } from '@/components/ui/dialog';
@@ -14,7 +14,7 @@ import { api } from '@/lib/client/api';
 import type { Attempt } from '@/lib/contracts/attempts';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import { AttemptDetails } from './attempt-details';
-import { useOpenAttempt } from './attempt-link';
+import { useOpenAttempt, withAttempt } from './attempt-link';
 import { DeliveryActions } from './delivery-actions';
 import { DeliveryBadge, DeliveryProgress, describeOrigin, WebhookLink } from './delivery-state';
 
@@ -33,8 +33,9 @@ function Attempts({ attempts }: { attempts: Attempt[] }) {
       <TabList aria-label="Attempts" className="gap-4">
         {attempts.map(({ number, succeeded }) => (
           <Tab key={number} value={String(number)}>
-            {succeeded ? <Check className="size-3.5 text-success" /> : <X className="size-3.5 text-danger" />}
+            <span className={`size-1.5 rounded-full ${succeeded ? 'bg-success' : 'bg-danger'}`} />
             Attempt {number}
+            <span className="sr-only">{succeeded ? 'succeeded' : 'failed'}</span>
           </Tab>
         ))}
       </TabList>
@@ -46,6 +47,11 @@ function Attempts({ attempts }: { attempts: Attempt[] }) {
 }
 
 function Summary({ delivery }: { delivery: Delivery }) {
+  const [{ attempt }] = useOpenAttempt();
+  const link = withAttempt(`${location.origin}/emails/${delivery.emailId}`, {
+    delivery: delivery.id,
+    attempt: attempt ?? delivery.lastAttempt?.number,
+  });
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -53,8 +59,10 @@ function Summary({ delivery }: { delivery: Delivery }) {
         <span className="mr-auto text-muted">
           <DeliveryProgress delivery={delivery} />
         </span>
-        <CopyButton text={location.href}>Copy link</CopyButton>
-        <DeliveryActions delivery={delivery} />
+        <div className="flex gap-2">
+          <CopyButton text={link}>Copy link</CopyButton>
+          <DeliveryActions delivery={delivery} />
+        </div>
       </div>
       <Facts>
         <Fact name="Email">

@@ -5,7 +5,7 @@ import { createSerializer, parseAsInteger, parseAsString, useQueryStates } from 
 import type { ComponentProps } from 'react';
 
 const parsers = { delivery: parseAsString, attempt: parseAsInteger };
-const withAttempt = createSerializer(parsers);
+export const withAttempt = createSerializer(parsers);
 
 /** Which attempt the drawer shows. It is kept in the URL, so that it can be sent to an engineer. */
 export const useOpenAttempt = () => useQueryStates(parsers);

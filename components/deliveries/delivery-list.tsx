@@ -53,10 +53,10 @@ export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
         <thead>
           <Tr>
             {canAct && <SelectAll selection={selection} />}
-            <Th className="w-27 @max-4xl:hidden">Status</Th>
+            <Th className="w-30 @max-4xl:hidden">Status</Th>
             <Th>Email</Th>
-            <Th className="@max-4xl:hidden">What happened</Th>
-            <Th className="w-32 text-right @max-4xl:hidden">Last attempt</Th>
+            <Th className="w-[39%] @max-4xl:hidden">What happened</Th>
+
             {canAct && (
               <Th className="w-44 @max-4xl:hidden">
                 <span className="sr-only">Actions</span>

@@ -19,7 +19,7 @@ export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowPro
   const { id, email, webhook, lastAttempt, replayOf, createdAt } = delivery;
   const subject = email.subject || '(no subject)';
   const cause = <Untrusted>{lastAttempt?.cause.summary ?? 'Not sent yet.'}</Untrusted>;
-  const time = <Time value={lastAttempt?.startedAt ?? createdAt} />;
+  const time = <Time value={lastAttempt?.startedAt ?? createdAt} className="z-10" />;
   const actions = selection && (
     <div className="relative z-10 ml-auto flex w-fit gap-1">
       <DeliveryActions delivery={delivery} />
@@ -28,8 +28,9 @@ export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowPro
   return (
     <Tr>
       {selection && <SelectRow selection={selection} id={id} name={subject} />}
-      <Td className="@max-4xl:hidden">
+      <Td className="pr-0 @max-4xl:hidden">
         <DeliveryBadge delivery={delivery} />
+        <p className="text-xs/5 text-muted">{time}</p>
       </Td>
       <Td>
         <div className="flex items-center gap-2">
@@ -50,12 +51,12 @@ export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowPro
         </div>
       </Td>
       <Td className="@max-4xl:hidden">
-        <p className="truncate">{cause}</p>
+        <p className="line-clamp-2">{cause}</p>
         <p className="truncate text-xs/5 text-muted">
           <DeliveryProgress delivery={delivery} />
         </p>
       </Td>
-      <Td className="text-right text-xs text-muted @max-4xl:hidden">{time}</Td>
+
       {selection && <Td className="pl-0 @max-4xl:hidden">{actions}</Td>}
     </Tr>
   );

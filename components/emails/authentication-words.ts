@@ -65,7 +65,10 @@ export function judgeSender({ dmarc, arc }: Authentication): Finding {
   const domain = dmarc.domain ?? 'the sender’s domain';
   if (dmarc.result === 'pass') return { tone: 'success', words: `It really comes from ${domain}.` };
   if (arc.result === 'pass' && arc.original?.dmarc === 'pass') {
-    return { tone: 'neutral', words: `It was forwarded by ${arc.domain}, which says that it came from ${domain}.` };
+    return {
+      tone: 'warning',
+      words: `It was forwarded by ${arc.domain}. Only that forwarder vouches that it came from ${domain}.`,
+    };
   }
   if (dmarc.result === 'fail')
     return { tone: 'danger', words: `The sender may be forged: nothing proves that it comes from ${domain}.` };

@@ -2,7 +2,7 @@
 
 import Link from 'next/link';
 import { DeliveryActions } from '@/components/deliveries/delivery-actions';
-import { DeliveryProgress, needsAttention } from '@/components/deliveries/delivery-state';
+import { DeliveryProgress } from '@/components/deliveries/delivery-state';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
@@ -13,26 +13,20 @@ import { RerouteButton } from './reroute-button';
 
 const URGENCY = { failed: 0, pending: 1, delivered: 2 };
 
-/** For each original, the one among it and its replays that tells how things stand. The most urgent come first. */
+/** For each original, the latest of it and its replays that still counts. The most urgent come first. */
 function standing(deliveries: Delivery[]): Delivery[] {
   const events = Map.groupBy(deliveries, ({ replayOf, eventId }) => replayOf ?? eventId);
   return [...events.values()]
-    .flatMap((tries) => {
-      const open = tries.findLast(({ status }) => status === 'pending');
-      return (
-        tries.findLast((one) => needsAttention(one) && !one.pendingReplayId) ??
-        open ??
-        tries.findLast(({ status }) => status === 'delivered') ??
-        tries.slice(-1)
-      );
-    })
+    .flatMap((tries) => tries.findLast(({ resolvedAt }) => !resolvedAt) ?? tries.slice(0, 1))
     .sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
 }
 
-function DeliveryOutcome({ delivery }: { delivery: Delivery }) {
+function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[] }) {
   const { status, webhook, webhookId, lastAttempt, finishedAt, replayOf } = delivery;
   const cause = lastAttempt && <Untrusted>{[lastAttempt.cause.summary, lastAttempt.cause.fix].join(' ')}</Untrusted>;
   const actions = <DeliveryActions delivery={delivery} />;
+
+  const hasIt = all.some((other) => other.eventId === replayOf && other.status === 'delivered');
 
   if (status === 'delivered') {
     return (
@@ -51,7 +45,7 @@ function DeliveryOutcome({ delivery }: { delivery: Delivery }) {
     return (
       <Notice
         tone={delivery.resolvedAt ? 'neutral' : 'danger'}
-        title={`Not delivered to ${webhook.name}`}
+        title={hasIt ? `${webhook.name} has this email, but a later replay failed` : `Not delivered to ${webhook.name}`}
         action={actions}
       >
         {delivery.resolvedAt ? <DeliveryProgress delivery={delivery} /> : cause}
@@ -64,8 +58,18 @@ function DeliveryOutcome({ delivery }: { delivery: Delivery }) {
     </Button>
   );
   return (
-    <Notice tone="warning" title={`Not yet delivered to ${webhook.name}`} action={webhook.paused && openWebhook}>
-      {cause} <DeliveryProgress delivery={delivery} />.
+    <Notice
+      tone="warning"
+      title={
+        hasIt ? `${webhook.name} has this email, and a replay is on its way` : `Not yet delivered to ${webhook.name}`
+      }
+      action={webhook.paused && openWebhook}
+    >
+      {cause}
+      <p className="text-muted">
+        {lastAttempt && !webhook.paused && 'Mailslot tries again by itself. '}
+        <DeliveryProgress delivery={delivery} />.
+      </p>
     </Notice>
   );
 }
@@ -104,7 +108,7 @@ export function EmailOutcome({ email, deliveries }: { email: Email; deliveries: 
   return (
     <section aria-label="Outcome" className="mb-5 grid grid-cols-1 gap-2">
       {standing(deliveries).map((delivery) => (
-        <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} />
+        <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} all={deliveries} />
       ))}
       {!deliveries.length && <Undelivered email={email} />}
     </section>

@@ -14,10 +14,10 @@ import { Conversation } from './conversation';
 import { EmailActions } from './email-actions';
 import { EmailStatusBadge, EmailTags, subjectOf } from './email-badges';
 import { EmailOutcome } from './email-outcome';
+import { lastList } from './list/last-list';
 import { MessageCard } from './message/message-card';
 import { Timeline } from './timeline/timeline';
 
-const BACK = { href: '/emails', label: 'Emails' };
 const COLUMNS = 'grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]';
 
 /** One query for both, so that the status and the timeline change together. */
@@ -44,6 +44,7 @@ function Loading() {
 }
 
 export function EmailScreen({ id }: { id: string }) {
+  const back = { href: lastList(), label: 'Emails' };
   const query = useQuery({
     queryKey: api.emails.get.key({ input: { id } }),
     queryFn: () => readEmail(id),
@@ -52,13 +53,13 @@ export function EmailScreen({ id }: { id: string }) {
   return (
     <>
       {(!query.data || isNotFound(query.error)) && (
-        <PageHeader back={BACK} title={<span className="sr-only">Email</span>} />
+        <PageHeader back={back} title={<span className="sr-only">Email</span>} />
       )}
       <QueryState query={query} loading={<Loading />}>
         {({ email, timeline, deliveries }) => (
           <>
             <PageHeader
-              back={BACK}
+              back={back}
               title={
                 <span className="line-clamp-3">
                   <Untrusted>{subjectOf(email)}</Untrusted>

@@ -35,15 +35,17 @@ function PhoneMenu() {
 
 export function Shell({ children }: { children: ReactNode }) {
   return (
-    <div className="lg:pl-56">
+    <div className="relative min-h-dvh lg:pl-56">
       <a href="#content" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
         Skip to the content
       </a>
-      <aside className="fixed inset-y-0 left-0 w-56 overflow-y-auto border-r bg-canvas px-3 pb-4 max-lg:hidden">
-        <Link href="/" prefetch={false} className="mb-2 flex h-14 items-center px-1.5 -outline-offset-2">
-          <Logo />
-        </Link>
-        <Navigation />
+      <aside className="absolute inset-y-0 left-0 w-56 border-r bg-canvas max-lg:hidden">
+        <div className="sticky top-0 max-h-dvh overflow-y-auto px-3 pb-4">
+          <Link href="/" prefetch={false} className="mb-2 flex h-14 items-center px-1.5 -outline-offset-2">
+            <Logo />
+          </Link>
+          <Navigation />
+        </div>
       </aside>
       <header className="sticky top-0 z-30 border-b bg-surface">
         <div className="mx-auto flex h-14 max-w-7xl items-center gap-3 px-4 lg:px-8">

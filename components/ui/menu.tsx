@@ -28,7 +28,7 @@ export function Menu({ trigger, label = 'More actions', children }: MenuProps) {
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          className="z-50 min-w-48 animate-appear rounded-lg border bg-surface p-1 shadow-lg outline-none"
+          className="z-50 min-w-48 animate-appear rounded-lg border bg-surface p-1 shadow-lg dark:border-line-strong outline-none"
         >
           {children}
         </DropdownMenu.Content>

@@ -27,7 +27,7 @@ export function Notice({ tone = 'neutral', title, action, className, children }:
           {children && <div className="text-ink">{children}</div>}
         </div>
       </div>
-      {action && <div className="flex flex-wrap gap-2 text-ink">{action}</div>}
+      {action && <div className="ml-6.5 flex flex-wrap gap-2 text-ink">{action}</div>}
     </div>
   );
 }

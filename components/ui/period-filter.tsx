@@ -90,7 +90,7 @@ export function PeriodFilter({ value, onChange, withoutEnd }: PeriodFilterProps)
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          className="z-40 grid w-64 animate-appear rounded-lg border bg-surface p-1 shadow-lg"
+          className="z-40 grid w-64 animate-appear rounded-lg border bg-surface p-1 shadow-lg dark:border-line-strong"
         >
           {Object.entries({ 'Any time': 0, ...PRESETS }).map(([label, hours]) => (
             <Button

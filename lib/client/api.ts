@@ -4,12 +4,11 @@ import { OpenAPILink } from '@orpc/openapi-client/fetch';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
 import { contract } from '@/lib/contracts';
 import { ApiError, errorBody } from '@/lib/contracts/errors';
-
-const SIGN_IN = '/sign-in';
+import { signInPath } from '@/lib/contracts/sign-in';
 
 function leaveForSignIn() {
   const { pathname, search } = location;
-  if (pathname !== SIGN_IN) location.assign(`${SIGN_IN}?${new URLSearchParams({ next: pathname + search })}`);
+  if (pathname !== '/sign-in') location.assign(signInPath(pathname + search));
 }
 
 const link = new OpenAPILink(contract, {

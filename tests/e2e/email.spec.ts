@@ -79,7 +79,7 @@ test('an email with script and a tracking pixel does nothing', async ({ page, ma
   const frame = page.getByTitle('The email').contentFrame();
   await expect(frame.getByText('Dear customer')).toBeVisible();
   await expect(frame.getByAltText('Logo')).toHaveJSProperty('naturalWidth', 1);
-  await expect(page.getByRole('link', { name: 'Download invoicefdp.exe' })).toBeVisible();
+  await expect(page.getByTitle('invoicefdp.exe')).toBeVisible();
   expect(await page.getByRole('main').textContent()).not.toContain('\u202E');
   await expectUsableEverywhere(page);
   expect(tracker.requests).toEqual([]);
@@ -131,7 +131,7 @@ test('an email shows its conversation, new words, checks, headers and files', as
   await expectUsableEverywhere(page);
 
   const download = page.waitForEvent('download');
-  await page.getByRole('link', { name: 'Download receipt.txt' }).click();
+  await page.getByTitle('receipt.txt').click();
   expect(await text(await (await download).createReadStream())).toBe('Paid');
 
   await page.getByRole('list', { name: 'Conversation' }).getByRole('link', { name: 'Where is it?' }).click();

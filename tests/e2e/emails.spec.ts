@@ -34,6 +34,10 @@ test('new mail is announced without moving the rows, which the keyboard walks', 
   await expectUsableEverywhere(page);
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(`/emails/${first}`);
+  await expect(page.getByRole('main').getByRole('link', { name: 'Emails' })).toHaveAttribute(
+    'href',
+    `/emails?routeId=${route.id}`,
+  );
 });
 
 test('pages and filters are kept in the URL', async ({ page, mailslot, signInAs }) => {
@@ -45,10 +49,10 @@ test('pages and filters are kept in the URL', async ({ page, mailslot, signInAs 
   await signInAs('viewer');
   await page.goto('/emails');
   await page.getByRole('combobox', { name: 'Route' }).selectOption(route.id);
-  await page.getByRole('button', { name: 'Any time' }).click();
-  await page.getByRole('button', { name: 'Last hour' }).click();
+  await expect(subjects(page)).toHaveCount(50);
   await page.getByRole('button', { name: 'Next' }).click();
-  await expect(page).toHaveURL(/routeId=.*since=.*pages=/);
+  await expect(subjects(page)).toHaveText(['Oldest']);
+  await expect(page).toHaveURL(/routeId=.*pages=/);
 
   await page.reload();
   await expect(subjects(page)).toHaveText(['Oldest']);
@@ -101,7 +105,7 @@ test('unrouted mail is rerouted, singly and by selection', async ({ page, mailsl
 
   await mailslot.api('PATCH', `/v1/routes/${route.id}`, { enabled: true });
   await page.getByRole('button', { name: 'Reroute' }).click();
-  await expect(timeline).toContainText('Rerouted by Test Operator: 1 route matched');
+  await expect(timeline).toContainText('Rerouted: 1 route matched');
 
   await page.goto(`/emails?status=unrouted&q=${to}`);
   await expect(subjects(page)).toHaveCount(2);

@@ -20,6 +20,7 @@ import { useStillList } from '@/components/ui/use-still-list';
 import { client } from '@/lib/client/api';
 import { EmailFilters, useEmailFilter, type EmailFilter } from './email-filters';
 import { EmailRow } from './email-row';
+import { useRememberList } from './last-list';
 import { RefusedMatches } from './refused-matches';
 
 function NoEmails() {
@@ -71,6 +72,7 @@ export function EmailsScreen() {
     client.emails.list({ ...input, ...only }),
   );
   const selection = useSelection(rows);
+  useRememberList();
   const canSelect = useCan('operator');
 
   const table = (

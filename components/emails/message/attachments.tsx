@@ -13,7 +13,7 @@ const END_CHARACTERS = 8;
 function FileName({ name }: { name: string }) {
   const characters = [...withoutBidiControls(name)];
   return (
-    <span className="flex font-medium">
+    <span title={characters.join('')} className="flex font-medium">
       <span className="overflow-hidden text-ellipsis whitespace-pre">
         {characters.slice(0, -END_CHARACTERS).join('')}
       </span>
@@ -38,7 +38,7 @@ export function Attachments({ email: { id: emailId, attachments } }: { email: Em
               <a
                 href={`/v1/emails/${emailId}/attachments/${id}`}
                 download
-                aria-label={`Download ${withoutBidiControls(name)}`}
+
                 className="flex items-center gap-3 rounded-lg border px-3 py-2 hover:bg-canvas"
               >
                 <Icon className="size-5 text-muted" />

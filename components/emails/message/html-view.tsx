@@ -33,7 +33,7 @@ export function HtmlView({ emailId, html }: { emailId: string; html?: string | n
           ? 'Remote images are hidden: loading them tells the sender that you looked.'
           : 'Links open in a new tab. Scripts never run.'}
       </ViewBar>
-      <div className="h-[min(36rem,70dvh)] min-h-40 resize-y overflow-hidden bg-white">
+      <div className="h-[min(30rem,70dvh)] min-h-40 resize-y overflow-hidden bg-white">
         {/* Neither scripts nor same-origin. A new key keeps the change out of the browser's history. */}
         <iframe
           key={url}

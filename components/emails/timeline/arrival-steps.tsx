@@ -22,7 +22,8 @@ export function AcceptedStep({
   entry: Entry<'accepted'>;
 }) {
   return (
-    <Step icon={Inbox} title={importedBy ? `Imported by ${importedBy}` : 'Accepted and stored'} at={at}>
+    <Step icon={Inbox} title={importedBy ? 'Imported and stored' : 'Accepted and stored'} at={at}>
+      {importedBy && `By ${importedBy}. `}
       {formatBytes(sizeBytes)}{' '}
       {mailFrom && (
         <>

@@ -1,34 +1,54 @@
 import { Check, CheckCheck, Clock, EyeOff, Pause, RotateCw, Send, X } from 'lucide-react';
 import { AttemptLink } from '@/components/deliveries/attempt-link';
-import { describeOrigin } from '@/components/deliveries/delivery-state';
+
 import { Countdown } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { formatDuration } from '@/lib/client/format';
 import type { Delivery } from '@/lib/contracts/deliveries';
+import type { TimelineEntry } from '@/lib/contracts/timeline';
 import { Step, type Entry } from './step';
 
+const REPLAY_TITLES = {
+  replay: 'Replayed',
+  bulk: 'Replayed in bulk',
+  recovery: 'Replayed, as the receiver is back',
+  probe: 'Asked whether the receiver is back',
+};
+
 export function QueuedStep({ entry: { at, delivery, originalDeliveryId } }: { entry: Entry<'queued'> }) {
-  const { origin, webhook } = delivery;
-  if (origin === 'routing') return <Step icon={Send} title={`Queued for ${webhook.name}`} at={at} />;
+  const { origin, webhook, requestedBy } = delivery;
+  // The routing step has already said where the email goes.
+  if (origin === 'routing') return null;
+  const by = requestedBy && (origin === 'replay' || origin === 'bulk') ? `By ${requestedBy}` : 'Automatically';
+  if (!originalDeliveryId) {
+    return (
+      <Step icon={Send} tone="accent" title={`Sent to ${webhook.name}`} at={at}>
+        {by}, outside the routes.
+      </Step>
+    );
+  }
   return (
-    <Step icon={delivery.replayOf ? RotateCw : Send} tone="accent" title={describeOrigin(delivery)} at={at}>
-      To {webhook.name}
-      {originalDeliveryId && (
-        <>
-          , as a replay of{' '}
-          <AttemptLink deliveryId={originalDeliveryId} className="link">
-            the original delivery
-          </AttemptLink>
-        </>
-      )}
-      .
+    <Step icon={RotateCw} tone="accent" title={REPLAY_TITLES[origin]} at={at}>
+      {by}, repeating{' '}
+      <AttemptLink deliveryId={originalDeliveryId} className="link">
+        the original delivery
+      </AttemptLink>{' '}
+      to {webhook.name}.
     </Step>
   );
 }
 
-export function AttemptStep({ entry, delivery }: { entry: Entry<'attempt'>; delivery?: Delivery }) {
+interface AttemptStepProps {
+  entry: Entry<'attempt'>;
+  before?: TimelineEntry;
+  delivery?: Delivery;
+}
+
+export function AttemptStep({ entry, before, delivery }: AttemptStepProps) {
   const { at, deliveryId, webhookName, attempt, gaveUp } = entry;
   const { number, succeeded, cause, durationMs } = attempt;
+  const isRepeat =
+    before?.type === 'attempt' && before.deliveryId === deliveryId && before.attempt.cause.summary === cause.summary;
   const name = delivery?.replayOf ? `Replay attempt ${number}` : `Attempt ${number}`;
   const title = (
     <AttemptLink
@@ -41,7 +61,7 @@ export function AttemptStep({ entry, delivery }: { entry: Entry<'attempt'>; deli
   );
   return (
     <Step icon={succeeded ? Check : X} tone={succeeded ? 'success' : 'danger'} title={title} at={at}>
-      <Untrusted>{cause.summary}</Untrusted>{' '}
+      {isRepeat ? 'The same cause.' : <Untrusted>{cause.summary}</Untrusted>}{' '}
       <span className="text-xs whitespace-nowrap">{formatDuration(durationMs)}</span>
       {gaveUp && <p className="text-ink">That was the last attempt, so Mailslot gave up.</p>}
     </Step>
@@ -76,12 +96,8 @@ export function ScheduledStep({
 
 export function ResolvedStep({ entry: { at, dismissedBy, webhookName } }: { entry: Entry<'resolved'> }) {
   return (
-    <Step
-      icon={dismissedBy ? EyeOff : CheckCheck}
-      title={dismissedBy ? `Dismissed by ${dismissedBy}` : 'Resolved by the replay'}
-      at={at}
-    >
-      The failed delivery to {webhookName} no longer needs attention.
+    <Step icon={dismissedBy ? EyeOff : CheckCheck} title={dismissedBy ? 'Dismissed' : 'Resolved by the replay'} at={at}>
+      {dismissedBy && `By ${dismissedBy}. `}The failed delivery to {webhookName} no longer needs attention.
     </Step>
   );
 }

@@ -65,9 +65,9 @@ function Recipient({ address, routes, omitted }: RoutingRun['recipients'][number
   return (
     <div className="mb-2">
       <p>
-        {routes.length ? 'The routes for ' : 'There was no route for '}
+        {routes.length ? 'For ' : 'There was no route for '}
         <Untrusted className="text-ink">{address}</Untrusted>
-        {routes.length ? ', as they were then:' : '.'}
+        {routes.length ? ', at the time:' : '.'}
       </p>
       {routes.length > 0 && (
         <ol className="mt-1.5 divide-y rounded-lg border">
@@ -101,9 +101,10 @@ export function RoutedStep({ run: { at, requestedBy, recipients }, email }: { ru
     <Step
       icon={Split}
       tone={matched.size ? 'neutral' : 'accent'}
-      title={requestedBy ? `Rerouted by ${requestedBy}: ${result.toLowerCase()}` : result}
+      title={requestedBy ? `Rerouted:  ${result.toLowerCase()}` : result}
       at={at}
     >
+      {requestedBy && <p>By {requestedBy}.</p>}
       {recipients.map((recipient) => (
         <Recipient key={recipient.address} {...recipient} />
       ))}

@@ -22,7 +22,9 @@ interface TimelineProps {
   deliveries: Delivery[];
 }
 
-function EntryStep({ entry, email, deliveries }: Omit<TimelineProps, 'entries'> & { entry: TimelineEntry }) {
+type EntryStepProps = Omit<TimelineProps, 'entries'> & { entry: TimelineEntry; before?: TimelineEntry };
+
+function EntryStep({ entry, before, email, deliveries }: EntryStepProps) {
   const deliveryOf = (deliveryId: string) => deliveries.find(({ id }) => id === deliveryId);
   switch (entry.type) {
     case 'connected':
@@ -38,7 +40,7 @@ function EntryStep({ entry, email, deliveries }: Omit<TimelineProps, 'entries'> 
     case 'queued':
       return <QueuedStep entry={entry} />;
     case 'attempt':
-      return <AttemptStep entry={entry} delivery={deliveryOf(entry.deliveryId)} />;
+      return <AttemptStep entry={entry} before={before} delivery={deliveryOf(entry.deliveryId)} />;
     case 'scheduled':
       return <ScheduledStep entry={entry} delivery={deliveryOf(entry.deliveryId)} />;
     case 'resolved':
@@ -56,7 +58,7 @@ export function Timeline({ entries, ...about }: TimelineProps) {
           <h3 className="mb-3 text-xs font-medium text-muted">{name}</h3>
           <ol>
             {ofDay.map((entry, index) => (
-              <EntryStep key={index} entry={entry} {...about} />
+              <EntryStep key={index} entry={entry} before={ofDay[index - 1]} {...about} />
             ))}
           </ol>
         </div>
