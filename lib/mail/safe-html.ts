@@ -1,9 +1,6 @@
 import { unescape } from 'node:querystring';
 import sanitizeHtml, { type Attributes } from 'sanitize-html';
-
-/** Real newsletters stay under a tenth of both. The parser's time grows with their product. */
-export const MAX_TAGS = 200_000;
-export const MAX_DEPTH = 1000;
+import { surveyHtml, TooComplex } from './survey-html';
 
 /** Counted at each use, since one image may be named thousands of times. */
 export const MAX_INLINED_BYTES = 32 * 1024 * 1024;
@@ -14,7 +11,7 @@ export interface SafeHtmlOptions {
   inlineImages: ReadonlyMap<string, string>;
 }
 
-const TAGS = [...sanitizeHtml.defaults.allowedTags, ...'body img font center strike big tt del ins style'.split(' ')];
+const TAGS = [...sanitizeHtml.defaults.allowedTags, ...'body img font center strike big tt del ins'.split(' ')];
 const LAYOUT_ATTRIBUTES =
   'style class id dir lang title align valign width height border bgcolor background color face size cellpadding cellspacing colspan rowspan nowrap start type hidden';
 
@@ -27,7 +24,8 @@ const HEAD =
 
 const CSS_URL = /url\(\s*(?:"([^"()]*)"|'([^'()]*)'|([^"'()\s]+))\s*\)/gi;
 
-class TooComplex extends Error {}
+/** The sanitiser takes quadratic time over comments in an address, and a quote would end a CSS string. */
+const escapeUrl = (url: string) => url.replace(/[<"]/g, encodeURIComponent);
 
 /**
  * The second guard: whatever got past the sanitiser, the browser runs nothing and loads nothing. It is also what stops
@@ -57,7 +55,7 @@ export function safeHtmlHeaders(remoteImages: boolean): Record<string, string> {
 function imageResolver({ remoteImages, inlineImages }: SafeHtmlOptions) {
   let room = MAX_INLINED_BYTES;
   return (written = '') => {
-    const url = written.trim();
+    const url = escapeUrl(written.trim());
     if (/^data:image\//i.test(url)) return url;
     if (/^(https?:)?\/\//i.test(url)) return remoteImages ? url.replace(/^\/\//, 'https://') : '';
     // RFC 2392 section 2: a cid URL is the Content-ID, percent-encoded.
@@ -71,35 +69,27 @@ function imageResolver({ remoteImages, inlineImages }: SafeHtmlOptions) {
 function linkAttributes(href = ''): Attributes {
   // A relative link would point into the dashboard.
   if (!/^\s*(https?:\/\/|mailto:|tel:)/i.test(href)) return {};
-  return { href: href.trim(), title: href.trim(), target: '_blank', rel: 'noopener noreferrer' };
+  return { href: escapeUrl(href.trim()), title: href.trim(), target: '_blank', rel: 'noopener noreferrer' };
 }
 
-function sanitize(html: string, options: SafeHtmlOptions): string {
+function sanitize(html: string, sheets: string[], options: SafeHtmlOptions): string {
   const resolveImage = imageResolver(options);
   const resolveCss = (css: string) =>
     css.replace(CSS_URL, (_whole, double?: string, single?: string, bare?: string) => {
       const url = resolveImage(double ?? single ?? bare);
-      return url ? `url("${url.replaceAll('"', '%22')}")` : 'none';
+      return url ? `url("${url}")` : 'none';
     });
 
-  const sheets: string[] = [];
-  let depth = 0;
   const body = sanitizeHtml(html, {
     allowedTags: TAGS,
-    allowVulnerableTags: true,
     allowedAttributes: {
       '*': LAYOUT_ATTRIBUTES.split(' '),
       a: ['href', 'target', 'rel'],
       img: ['src', 'alt'],
-      style: ['media'],
     },
     allowedSchemes: ['http', 'https', 'mailto', 'tel', 'data'],
-    nonTextTags: ['script', 'textarea', 'option', 'title', 'xml', 'iframe', 'svg'],
+    nonTextTags: ['script', 'style', 'textarea', 'option', 'title', 'xml', 'iframe', 'svg'],
     parseStyleAttributes: false,
-    onOpenTag: () => {
-      if (++depth > MAX_DEPTH) throw new TooComplex();
-    },
-    onCloseTag: () => void depth--,
     transformTags: {
       '*': (tagName, { href, src, background, style, ...rest }) => {
         const resolved = {
@@ -111,33 +101,17 @@ function sanitize(html: string, options: SafeHtmlOptions): string {
         return { tagName, attribs: { ...rest, ...kept, ...linkAttributes(href) } };
       },
     },
-    // The sanitiser passes a style sheet's text unescaped, so sheets are taken out and written anew.
-    exclusiveFilter: ({ tag, text, attribs }) => {
-      if (tag !== 'style') return false;
-      const css = resolveCss(text.replace(/<!--|-->/g, ''));
-      sheets.push(attribs.media ? `@media ${attribs.media}{${css}}` : css);
-      return true;
-    },
   });
-  return sheets.map((css) => `<style>${css.replaceAll('<', '\\3c ')}</style>`).join('') + body;
-}
-
-function hasTooManyTags(html: string) {
-  let at = -1;
-  for (let count = 0; count <= MAX_TAGS; count++) {
-    at = html.indexOf('<', at + 1);
-    if (at < 0) return false;
-  }
-  return true;
+  // The sanitiser would pass a style sheet's text on unescaped, so it drops them all and they are written anew.
+  return sheets.map((css) => `<style>${resolveCss(css).replaceAll('<', '\\3c ')}</style>`).join('') + body;
 }
 
 /** A whole page that looks like the sender's HTML and can do nothing. Serve it with `safeHtmlHeaders`. */
 export function safeHtml(html: string, options: SafeHtmlOptions): string {
   try {
-    if (hasTooManyTags(html)) throw new TooComplex();
-    return HEAD + sanitize(html, options);
+    return HEAD + sanitize(html, surveyHtml(html), options);
   } catch (error) {
     if (!(error instanceof TooComplex)) throw error;
-    return `${HEAD}<p>This email's HTML has more than ${MAX_TAGS.toLocaleString('en')} tags, or is nested more than ${MAX_DEPTH.toLocaleString('en')} deep, so it is not shown. Read it as text instead.</p>`;
+    return `${HEAD}<p>This email's HTML ${error.message}, so it is not shown. Read it as text instead.</p>`;
   }
 }

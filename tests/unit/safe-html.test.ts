@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_DEPTH, MAX_INLINED_BYTES, MAX_TAGS, safeHtml, safeHtmlHeaders } from '@/lib/mail/safe-html';
+import { MAX_INLINED_BYTES, safeHtml, safeHtmlHeaders } from '@/lib/mail/safe-html';
+import { MAX_ATTRIBUTES, MAX_DEPTH, MAX_TAGS } from '@/lib/mail/survey-html';
 
 const LOGO = 'data:image/png;base64,AAAA';
 
@@ -11,7 +12,7 @@ function render(html: string, remoteImages = false, inlineImages = new Map([['lo
 describe('safeHtml', () => {
   it.each([
     '<script>alert(1)</script>',
-    '<svg><script>alert(1)</script><style>a{}</style></svg>',
+    '<svg><script>alert(1)</script></svg>',
     '<iframe src="https://example.org">x</iframe>',
     '<meta http-equiv="refresh" content="0;https://example.org">',
     '<link rel="preconnect" href="https://example.org"><base href="https://example.org">',
@@ -49,6 +50,12 @@ describe('safeHtml', () => {
     expect(render(html, true)).toContain('://example.org/p.gif');
   });
 
+  it('escapes what could end an address or start a comment in it', () => {
+    expect(render(`<p style='background:url(&#39;//example.org/"<!--&#39;)'></p>`, true)).toContain(
+      'example.org/%22%3C!--',
+    );
+  });
+
   it('never names an image of the dashboard itself', () => {
     expect(render('<img src="/v1/emails" srcset="/v1/emails 2x">', true)).toBe('<img />');
   });
@@ -72,6 +79,7 @@ describe('safeHtml', () => {
   it('says so when the HTML is past a limit', () => {
     expect(render('<b>'.repeat(MAX_DEPTH + 1))).toContain('Read it as text');
     expect(render('<br>'.repeat(MAX_TAGS + 1))).toContain('Read it as text');
+    expect(render(`<p ${'a '.repeat(MAX_ATTRIBUTES + 1)}>`)).toContain('Read it as text');
     expect(render('<p>line<br><img>'.repeat(MAX_DEPTH * 2))).not.toContain('Read it as text');
   });
 });

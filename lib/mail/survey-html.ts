@@ -1,0 +1,49 @@
+import { Parser } from 'htmlparser2';
+
+/** Far above what a long newsletter has. The parser's time grows with the tags times the depth. */
+export const MAX_TAGS = 200_000;
+export const MAX_ATTRIBUTES = 200_000;
+export const MAX_DEPTH = 1000;
+
+/** Its message goes on from "This email's HTML". */
+export class TooComplex extends Error {}
+
+function checkLimit(count: number, limit: number, what: string) {
+  if (count > limit) throw new TooComplex(`has more than ${limit.toLocaleString('en')} ${what}`);
+}
+
+/** Gives the text of each style sheet, or throws TooComplex when the HTML would take too long to make safe. */
+export function surveyHtml(html: string): string[] {
+  // Counted here, as the parser does not report a closing tag that closes nothing.
+  for (let tags = 1, at = html.indexOf('<'); at >= 0; at = html.indexOf('<', at + 1))
+    checkLimit(tags++, MAX_TAGS, 'tags');
+
+  const sheets: { css: string; media?: string }[] = [];
+  let openSheet: (typeof sheets)[number] | undefined;
+  let attributes = 0;
+  let depth = 0;
+  const parser = new Parser(
+    {
+      onattribute: () => checkLimit(++attributes, MAX_ATTRIBUTES, 'attributes'),
+      onopentag(name, { media }) {
+        checkLimit(++depth, MAX_DEPTH, 'tags inside each other');
+        if (name === 'style') sheets.push((openSheet = { css: '', media }));
+      },
+      ontext(text) {
+        if (openSheet) openSheet.css += text;
+      },
+      onclosetag() {
+        depth--;
+        openSheet = undefined;
+      },
+    },
+    { decodeEntities: false },
+  );
+  parser.end(html);
+
+  return sheets.map(({ css, media }) => {
+    // Mail programs still wrap their CSS in an HTML comment.
+    const rules = css.replace(/<!--|-->/g, '');
+    return media ? `@media ${media}{${rules}}` : rules;
+  });
+}
