@@ -59,8 +59,15 @@ async function bench(args) {
   await run(process.execPath, [outfile, ...args]);
 }
 
+/** Packs, installs the tarball in an empty folder, and runs it there. */
+async function testPackage() {
+  await installTestPrograms(['package']);
+  await build();
+  await runTool('vitest', ['run', '--config', 'tests/package/vitest.config.ts']);
+}
+
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e, bench };
+const tasks = { build, lint, format, test, e2e, bench, package: testPackage };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

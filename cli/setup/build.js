@@ -4,6 +4,7 @@ import path from 'node:path';
 import { exclusively } from './lock.js';
 import { installPackages } from './packages.js';
 import { entriesOf, inRoot, isCheckout, root } from './paths.js';
+import { makeWebPortable } from './portable.js';
 import { run, runTool, step } from './run.js';
 
 /**
@@ -34,9 +35,18 @@ const bundles = {
 /** @type {Target} */
 const web = {
   title: 'Building the dashboard and API',
-  inputs: ['app', 'components', 'lib', 'public', 'next.config.ts', 'postcss.config.mjs', 'tsconfig.json'],
+  inputs: [
+    'app',
+    'components',
+    'lib',
+    'public',
+    'instrumentation-client.ts',
+    'next.config.ts',
+    'postcss.config.js',
+    'tsconfig.json',
+  ],
   output: '.next',
-  make: () => runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } }),
+  make: () => runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } }).then(makeWebPortable),
 };
 
 /** @param {string} entry @returns {string[]} */

@@ -32,4 +32,13 @@ await Promise.all([
     splitting: true,
     outdir: 'dist/cli',
   }),
+  // `mailslot/webhook` runs in receivers, on whatever has Web Crypto.
+  build({
+    ...shared,
+    entryPoints: ['lib/webhook/verify/index.ts'],
+    platform: 'neutral',
+    target: 'es2022',
+    sourcemap: false,
+    outdir: 'dist/webhook',
+  }),
 ]).catch(() => process.exit(1)); // esbuild has printed the errors.

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { inRoot, isCheckout } from './paths.js';
+import { inRoot, isCheckout, root } from './paths.js';
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -31,6 +31,12 @@ export const findMicromamba = () => findOnPath('micromamba') ?? process.env.MAMB
 /** This process's environment, with the tools' telemetry off. @param {Record<string, string>} [extra] */
 export function toolEnvironment(extra) {
   return { ...process.env, NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1', ...extra };
+}
+
+/** Whether npm is installing this checkout's packages, as opposed to packing it or installing it elsewhere. */
+export function isInstallInCheckout() {
+  const { npm_command: command = '', npm_config_local_prefix: project } = process.env;
+  return ['ci', 'install'].includes(command) && project === root;
 }
 
 /** A checkout's `.env` fills in what the environment lacks. Next would otherwise apply it to the web role alone. */

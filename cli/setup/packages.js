@@ -21,6 +21,8 @@ export async function installPackages() {
   if (matchesLockFile()) return;
   // No package needs its install script, and Prisma's makes a download that a closed network refuses.
   const args = ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--no-update-notifier'];
+  // As a part of `npm install --global` or `npm pack --dry-run`, it would inherit those flags.
+  args.push('--global=false', '--dry-run=false');
   await exclusively(root, async () => {
     if (!matchesLockFile()) await step('Installing packages', () => run('npm', args, { quiet: true }));
   });

@@ -11,6 +11,9 @@ export const inRoot = (...parts) => path.join(root, ...parts);
 /** A checkout has the sources and builds them; an installed package comes built. */
 export const isCheckout = fs.existsSync(inRoot('tsconfig.json'));
 
+/** @returns {{ description: string, version: string, dependencies: Record<string, string> }} */
+export const readManifest = () => JSON.parse(fs.readFileSync(inRoot('package.json'), 'utf8'));
+
 /** @param {string} file A path below dist/. @returns {Promise<unknown>} */
 export const importBuilt = (file) => import(pathToFileURL(inRoot('dist', file)).href);
 

@@ -18,7 +18,13 @@ const hasPythonModule = (name) => spawnSync('/usr/bin/python3', ['-c', `import $
 
 /** Every outside program that a test runs. @type {Program[]} */
 const PROGRAMS = [
-  { name: 'postgres', suites: ['vitest', 'e2e'], conda: 'postgresql>=15', apt: 'postgresql', isPresent: findPostgres },
+  {
+    name: 'postgres',
+    suites: ['vitest', 'e2e', 'package'],
+    conda: 'postgresql>=15',
+    apt: 'postgresql',
+    isPresent: findPostgres,
+  },
   { name: 'redis-server', suites: ['vitest'], apt: 'redis-server' },
   { name: 'weed', suites: ['vitest'], conda: 'seaweedfs' },
   { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
