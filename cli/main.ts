@@ -1,23 +1,30 @@
-import fs from 'node:fs';
 import { Command } from 'commander';
 import { demo } from './commands/demo';
+import { doctor } from './commands/doctor';
 import { keys } from './commands/keys';
+import { listen } from './commands/listen';
+import { send } from './commands/send';
 import { start } from './commands/start';
 import { users } from './commands/users';
 import { web } from './commands/web';
 import { worker } from './commands/worker';
-import { inRoot } from './setup/paths.js';
+import { readManifest } from './setup/paths.js';
+import { explainUsageErrors } from './usage-errors';
 
-const manifest: { description: string; version: string } = JSON.parse(fs.readFileSync(inRoot('package.json'), 'utf8'));
+const manifest = readManifest();
 
-// All of these files load into the long-lived supervisor: a command brings in lib/services with `await import()`.
-await new Command('mailslot')
+// All of these files load for every command, `--help` too: a command brings in its work with `await import()`.
+const program = new Command('mailslot')
   .description(manifest.description)
   .version(manifest.version)
   .addCommand(start)
   .addCommand(demo)
+  .addCommand(listen)
+  .addCommand(send)
+  .addCommand(doctor)
   .addCommand(web)
   .addCommand(worker)
   .addCommand(users)
-  .addCommand(keys)
-  .parseAsync();
+  .addCommand(keys);
+
+await explainUsageErrors(program).parseAsync();

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
-import { runOneRole } from '@/cli/supervisor/run-one-role';
 
-export const web = new Command('web').description('run the dashboard and API only').action(() => runOneRole('web'));
+export const web = new Command('web')
+  .description('run the dashboard and API only')
+  .action(async () => (await import('@/cli/supervisor/run-one-role')).runOneRole('web'));

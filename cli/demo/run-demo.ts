@@ -8,9 +8,10 @@ import { buildWeb } from '@/cli/setup/build.js';
 import { step } from '@/cli/setup/run.js';
 import { smtpClient } from '@/cli/smtp-client';
 import { runEverything } from '@/cli/supervisor/run-everything';
+import { usualPorts } from '@/cli/usual-ports';
 import { config } from '@/lib/infra/config';
-import { exportToEnvironment, readEnvironment } from '@/lib/infra/config/environment';
-import { parseSettings, SETTING_NAMES } from '@/lib/infra/config/settings';
+import { exportToEnvironment } from '@/lib/infra/config/environment';
+import { SETTING_NAMES } from '@/lib/infra/config/settings';
 import { apiClient } from './api-client';
 import { serveDns } from './dns-server';
 import { fill, startTrickle } from './fill';
@@ -31,16 +32,15 @@ async function freePort(wanted: number): Promise<string> {
 
 /** Of the user's settings only the ports count, since any other may name a real database, store or service. */
 async function useThrowawaySettings(): Promise<void> {
-  const { PORT, MAILSLOT_SMTP_PORT } = readEnvironment();
-  const wanted = parseSettings({ PORT, MAILSLOT_SMTP_PORT });
+  const wanted = usualPorts();
   const dns = await serveDns(lookUp);
   const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'mailslot-demo-'));
   process.once('exit', () => fs.rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
   exportToEnvironment({
     // Empty counts as unset, and keeps Next from filling it in from a `.env`.
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, ''])),
-    PORT: await freePort(wanted.PORT),
-    MAILSLOT_SMTP_PORT: await freePort(wanted.MAILSLOT_SMTP_PORT),
+    PORT: await freePort(wanted.web),
+    MAILSLOT_SMTP_PORT: await freePort(wanted.smtp),
     MAILSLOT_DATA_DIR: dataDir,
     MAILSLOT_DNS_SERVERS: `${LOOPBACK}:${dns.address().port}`,
     MAILSLOT_HOSTNAME: MX_HOST,

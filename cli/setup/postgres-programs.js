@@ -8,7 +8,7 @@ import { findOnPath, pathFolders } from './environment.js';
 import { entriesOf } from './paths.js';
 import { run } from './run.js';
 
-const OLDEST_MAJOR = 15;
+export const OLDEST_MAJOR = 15;
 
 /**
  * @typedef {object} Wanted

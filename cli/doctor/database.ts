@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import pg from 'pg';
+import { readIfThere } from '@/cli/postgres/leftovers';
+import { findMicromamba } from '@/cli/setup/environment.js';
+import { inRoot } from '@/cli/setup/paths.js';
+import { findPostgres, OLDEST_MAJOR } from '@/cli/setup/postgres-programs.js';
+import { config } from '@/lib/infra/config';
+import { privateDatabase } from '@/lib/infra/config/data-folder';
+import { decrypt } from '@/lib/infra/secrets';
+import { causeOf, ok, PATIENCE_MS, problem, warning, type Finding } from './finding';
+
+export interface DatabaseReport {
+  findings: Finding[];
+  /** `ready`: it has this release's tables, so the other checks can read them. */
+  state: 'down' | 'unprepared' | 'ready';
+}
+
+/** A stopped private database is left alone, since starting it would change its files. */
+function checkStopped(): Finding {
+  const version = readIfThere(path.join(privateDatabase(config().dataDir).home, 'data/PG_VERSION'));
+  const major = parseInt(version) || undefined;
+  const programs = `PostgreSQL ${major ?? `${OLDEST_MAJOR} or later`}`;
+  if (findPostgres({ major })) {
+    return ok(major ? `The private ${programs} is stopped.` : 'The first start will create a private PostgreSQL.');
+  }
+  if (findMicromamba()) return ok(`The next start will fetch ${programs} with micromamba.`);
+  return problem(
+    `${programs} is not installed.`,
+    'Install its server programs with apt or Homebrew, or set DATABASE_URL.',
+  );
+}
+
+async function checkServer(client: pg.Client): Promise<Finding[]> {
+  const show = async (name: string) =>
+    (await client.query<{ value: string }>('SELECT current_setting($1) AS value', [name])).rows[0]?.value ?? '';
+  const major = parseInt(await show('server_version'));
+  const findings = [
+    major >= OLDEST_MAJOR
+      ? ok(`PostgreSQL ${major} answers.`)
+      : problem(`PostgreSQL ${major} is too old.`, `Upgrade it to ${OLDEST_MAJOR} or later.`),
+  ];
+  const encoding = await show('server_encoding');
+  if (encoding !== 'UTF8')
+    findings.push(problem(`Its encoding is ${encoding}.`, "Create a database with ENCODING 'UTF8'."));
+  if ((await show('transaction_read_only')) === 'on') {
+    findings.push(problem('It is read-only.', 'Point DATABASE_URL at the primary server.'));
+  }
+  for (const name of ['fsync', 'synchronous_commit']) {
+    if ((await show(name)) !== 'off') continue;
+    findings.push(warning(`${name} is off, so a crash can lose accepted mail.`, `Set ${name} = on in PostgreSQL.`));
+  }
+  return findings;
+}
+
+async function checkMigrations(client: pg.Client): Promise<Finding | undefined> {
+  const history = await client.query(`SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL`);
+  const finished = 'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL';
+  const applied = history.rowCount ? (await client.query<{ name: string }>(finished)).rows.map(({ name }) => name) : [];
+  const known = fs.globSync('*/migration.sql', { cwd: inRoot('prisma/migrations') }).map((file) => path.dirname(file));
+  const unknown = applied.find((name) => !known.includes(name));
+  if (unknown) {
+    const fix = "Upgrade Mailslot, or give it a database of its own if this is another application's.";
+    return problem(`It has the migration ${unknown}, which this release does not know.`, fix);
+  }
+  if (applied.length < known.length) return ok('The next start will bring its tables up to date.');
+}
+
+async function checkSecret(client: pg.Client): Promise<Finding[]> {
+  const { rows } = await client.query<{ secret_check: string }>('SELECT secret_check FROM installation');
+  try {
+    for (const row of rows) decrypt(row.secret_check);
+    return [];
+  } catch {
+    const fix = 'Give the original as MAILSLOT_SECRET, or restore the file "secret" in the data folder.';
+    return [problem('The secret is not the one that this database was set up with.', fix)];
+  }
+}
+
+export async function checkDatabase(): Promise<DatabaseReport> {
+  const { databaseUrl, privateDatabase: isPrivate } = config();
+  const client = new pg.Client({
+    connectionString: databaseUrl,
+    connectionTimeoutMillis: PATIENCE_MS,
+    query_timeout: PATIENCE_MS,
+  });
+  client.on('error', () => {});
+  try {
+    await client.connect();
+    const server = await checkServer(client);
+    const migrations = await checkMigrations(client);
+    if (migrations) return { state: 'unprepared', findings: [...server, migrations] };
+    return { state: 'ready', findings: [...server, ...(await checkSecret(client))] };
+  } catch (error) {
+    const isStopped = isPrivate && ['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const fix = isPrivate
+      ? "Run this as Mailslot's user, and look at what Mailslot prints."
+      : 'Start PostgreSQL, or correct the host, user, password and name in DATABASE_URL.';
+    return {
+      state: 'down',
+      findings: [isStopped ? checkStopped() : problem(`It cannot be used: ${causeOf(error)}.`, fix)],
+    };
+  } finally {
+    void client.end();
+  }
+}

@@ -1,0 +1,20 @@
+/** A `problem` loses or delays mail, or stops the start. A `warning` deserves a look. `skipped` could not be checked. */
+export interface Finding {
+  status: 'ok' | 'skipped' | 'warning' | 'problem';
+  message: string;
+  fix?: string;
+}
+
+export const ok = (message: string): Finding => ({ status: 'ok', message });
+export const skipped = (message: string): Finding => ({ status: 'skipped', message });
+export const warning = (message: string, fix: string): Finding => ({ status: 'warning', message, fix });
+export const problem = (message: string, fix: string): Finding => ({ status: 'problem', message, fix });
+
+/** Some errors have only a code, and some have many lines of which the last says the cause. */
+export function causeOf(error: unknown): string {
+  const { message, code } = error as NodeJS.ErrnoException;
+  return (message.trim().split('\n').at(-1) || String(code)).replace(/\.$/, '');
+}
+
+/** How long any one server gets to answer. */
+export const PATIENCE_MS = 5000;

@@ -1,0 +1,38 @@
+import { config } from '@/lib/infra/config';
+import { db } from '@/lib/infra/db';
+import { store } from '@/lib/infra/store';
+import { hasDiskRoom } from '@/lib/services/intake/disk-room';
+import { causeOf, ok, problem, type Finding } from './finding';
+import { folderTrouble } from './folder';
+import type { Situation } from './run-doctor';
+
+async function checkContents({ database }: Situation): Promise<Finding> {
+  const { name, readMark } = store();
+  const location = config().store;
+  const fix =
+    location.kind === 'folder'
+      ? "Let Mailslot's user write there, or change MAILSLOT_STORE."
+      : 'Check that the bucket exists, and the AWS_* settings.';
+  try {
+    const trouble = location.kind === 'folder' && folderTrouble(location.path);
+    if (trouble) throw new Error(trouble);
+    const mark = await readMark();
+    const installation = database === 'ready' ? await db().installation.findFirst() : null;
+    if (!installation || mark === installation.storeId) return ok(`Large messages go to ${name}.`);
+    const whose = mark ? 'belongs to another database' : "lacks this database's mark";
+    return problem(
+      `${name} ${whose}.`,
+      'Mount or restore the store that this database was used with, or correct MAILSLOT_STORE.',
+    );
+  } catch (error) {
+    return problem(`${name} cannot be used: ${causeOf(error)}.`, fix);
+  }
+}
+
+export async function checkStore(situation: Situation): Promise<Finding[]> {
+  const full = problem(
+    'The disk is nearly full, so mail is deferred.',
+    'Free some space, or set MAILSLOT_RETENTION_DAYS.',
+  );
+  return [await checkContents(situation), ...((await hasDiskRoom()) ? [] : [full])];
+}

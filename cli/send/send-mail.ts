@@ -1,0 +1,82 @@
+import type { NodemailerError } from 'nodemailer-10';
+import addressparser from 'nodemailer-10/lib/addressparser';
+import { printable } from '@/cli/printable';
+import { say } from '@/cli/setup/run.js';
+import { queuedId, smtpClient, type SmtpClient } from '@/cli/smtp-client';
+import { usualPorts } from '@/cli/usual-ports';
+import { hostAndPort } from '@/lib/infra/config/value-types';
+import { parseHeadersOnly } from '@/lib/mail/parse/parse-email';
+import { messagesAt, sampleMessage, type Message } from './messages';
+
+interface Options {
+  to?: string[];
+  from?: string;
+  host: string;
+  port?: number;
+}
+
+interface Outcome {
+  ok: boolean;
+  words: string;
+}
+
+/** nodemailer's codes for a refusal of one message. Any other is a fault of the connection. */
+const REFUSALS = ['EENVELOPE', 'EMESSAGE'];
+
+function addressesIn(option: string, text: string): string[] {
+  const addresses = addressparser(text, { flatten: true }).map(({ address }) => address);
+  if (addresses.length > 0 && addresses.every(Boolean)) return addresses;
+  throw new Error(`${option} takes an address such as support@example.com, not "${printable(text)}".`);
+}
+
+function explain({ recipient, response, message }: NodemailerError): string {
+  const hint = response?.startsWith('550 5.1.1')
+    ? ' (no route covers it: add one, or run "mailslot listen <address>")'
+    : '';
+  return `${recipient ? `${recipient}: ` : ''}${response ?? message}${hint}`;
+}
+
+async function sendOne(smtp: SmtpClient, message: Message, given: Pick<Options, 'to' | 'from'>): Promise<Outcome> {
+  const raw = await message.read().catch((error: Error) => error);
+  if (raw instanceof Error) return { ok: false, words: `not sent: ${raw.message}` };
+  if (raw.length === 0) return { ok: false, words: 'not sent: it is empty' };
+  const header = await parseHeadersOnly(raw);
+  const to = given.to ?? [...header.to, ...header.cc].map(({ address }) => address);
+  if (to.length === 0) return { ok: false, words: 'not sent: it names no recipient, so give --to' };
+
+  const envelope = { from: given.from ?? header.from?.address ?? '', to, size: raw.length, use8BitMime: true };
+  try {
+    const { response, accepted, rejectedErrors = [] } = await smtp.sendMail({ envelope, raw });
+    const words = [`accepted for ${accepted.join(', ')} as ${queuedId(response) ?? response}`];
+    words.push(...rejectedErrors.map((error) => `refused ${explain(error)}`));
+    // A file's own To and Cc often name people at other servers.
+    return { ok: !given.to || rejectedErrors.length === 0, words: words.join('; ') };
+  } catch (thrown) {
+    const error = thrown as NodemailerError;
+    if (!REFUSALS.includes(error.code ?? '')) throw error;
+    return { ok: false, words: `refused ${(error.rejectedErrors ?? [error]).map(explain).join('; ')}` };
+  }
+}
+
+/** Sends one message after another, with a line for each. A refusal does not stop the rest, but shows in the exit code. */
+export async function sendMail(paths: string[], { host, port = usualPorts().smtp, ...options }: Options) {
+  const to = options.to?.flatMap((text) => addressesIn('--to', text));
+  const from = options.from?.trim().replace(/^<>$/, '');
+  const envelope = { to, from: from && addressesIn('--from', from)[0] };
+  const messages = paths.length > 0 ? messagesAt(paths) : [sampleMessage(to)];
+  const smtp = smtpClient(host, port, 'localhost');
+
+  let failures = 0;
+  for (const [index, message] of messages.entries()) {
+    const { ok, words } = await sendOne(smtp, message, envelope).catch((cause: Error) => {
+      const advice = 'start Mailslot, or give --host and --port';
+      throw new Error(printable(`Cannot send to ${hostAndPort(host, port)} (${cause.message}): ${advice}.`), { cause });
+    });
+    if (!ok) failures++;
+    const progress = messages.length > 1 ? `[${index + 1}/${messages.length}] ` : '';
+    (ok ? console.log : say)(printable(`${progress}${message.name}: ${words}`));
+  }
+  smtp.close();
+  if (messages.length > 1) say(`Sent ${messages.length - failures} of ${messages.length}.`);
+  if (failures > 0) process.exitCode = 1;
+}
