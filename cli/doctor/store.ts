@@ -18,7 +18,9 @@ async function checkContents({ database }: Situation): Promise<Finding> {
     if (trouble) throw new Error(trouble);
     const mark = await readMark();
     const installation = database === 'ready' ? await db().installation.findFirst() : null;
-    if (!installation || mark === installation.storeId) return ok(`Large messages go to ${name}.`);
+    // The first start marks the store.
+    const fits = !installation || mark === installation.storeId || (!mark && !installation.storePaired);
+    if (fits) return ok(`Large messages go to ${name}.`);
     const whose = mark ? 'belongs to another database' : "lacks this database's mark";
     return problem(
       `${name} ${whose}.`,

@@ -44,6 +44,7 @@ const web = {
     'next.config.ts',
     'postcss.config.js',
     'tsconfig.json',
+    'cli/setup/portable.js',
   ],
   output: '.next',
   make: () => runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } }).then(makeWebPortable),
