@@ -66,8 +66,15 @@ async function testPackage() {
   await runTool('vitest', ['run', '--config', 'tests/package/vitest.config.ts']);
 }
 
+/** Delivers to programs written elsewhere, and to the guide's examples. @param {string[]} args */
+async function interop(args) {
+  await installTestPrograms(['interop']);
+  await build();
+  await runTool('vitest', ['run', '--config', 'tests/interop/vitest.config.ts', ...args]);
+}
+
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e, bench, package: testPackage };
+const tasks = { build, lint, format, test, e2e, interop, bench, package: testPackage };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

@@ -16,11 +16,14 @@ import { findPostgres } from './postgres-programs.js';
 /** @param {string} name */
 const hasPythonModule = (name) => spawnSync('/usr/bin/python3', ['-c', `import ${name}`]).status === 0;
 
+/** @param {string} name */
+const hasGem = (name) => spawnSync('/usr/bin/ruby', ['-e', `gem '${name}'`]).status === 0;
+
 /** Every outside program that a test runs. @type {Program[]} */
 const PROGRAMS = [
   {
     name: 'postgres',
-    suites: ['vitest', 'e2e', 'package'],
+    suites: ['vitest', 'e2e', 'package', 'interop'],
     conda: 'postgresql>=15',
     apt: 'postgresql',
     isPresent: findPostgres,
@@ -32,6 +35,14 @@ const PROGRAMS = [
   { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },
   { name: 'mailpit', suites: ['bench'], conda: 'mailpit' },
   { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
+  { name: 'anymail', suites: ['interop'], apt: 'python3-django-anymail', isPresent: () => hasPythonModule('anymail') },
+  { name: 'flask', suites: ['interop'], apt: 'python3-flask', isPresent: () => hasPythonModule('flask') },
+  ...['actionmailbox', 'railties', 'sqlite3', 'webrick'].map((name) => ({
+    name,
+    suites: ['interop'],
+    apt: `ruby-${name}`,
+    isPresent: () => hasGem(name),
+  })),
 ];
 
 /** Installs the programs that these suites need and this machine lacks. @param {string[]} suites */
