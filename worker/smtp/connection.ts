@@ -9,6 +9,8 @@ export class Connection extends SMTPConnection {
   progressAt = performance.now();
   /** From DATA until its reply. */
   receiving = false;
+  /** The envelope of the last transaction in which a command got a 4xx. */
+  private deferredEnvelope?: object;
 
   /** Without the 100 ms that smtp-server waits before each greeting. */
   override init(): void {
@@ -17,6 +19,10 @@ export class Connection extends SMTPConnection {
 
   /** Lets a reply choose its own enhanced code, where smtp-server has one for each basic code. */
   override send(code: number, data?: string | string[] | null, context?: string | false): void {
+    if (code === 451 || code === 452) this.deferredEnvelope = this.session.envelope;
+    // Commands that were pipelined behind a deferred one are out of order through our fault, which must not be a 5xx.
+    else if (code === 503 && this.deferredEnvelope === this.session.envelope)
+      return this.send(451, '4.3.0 An earlier command was deferred, please try again later');
     super.send(code, data, typeof data === 'string' && STARTS_WITH_ENHANCED_CODE.test(data) ? false : context);
   }
 
