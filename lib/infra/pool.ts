@@ -2,7 +2,10 @@ import pg from 'pg';
 import { config } from './config';
 import { log } from './log';
 
-/** A pool whose connections speak UTC, and whose callers get an error rather than an endless wait. */
+/** A server that is tuned to answer before it has flushed would lose mail that got its 250. A stricter setting stays. */
+const FLUSH_COMMITS = `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+
+/** A pool whose connections speak UTC and commit durably, and whose callers get an error rather than an endless wait. */
 export function createPool(max: number, settings: string[] = []): pg.Pool {
   const pool = new pg.Pool({
     connectionString: config().databaseUrl,
@@ -10,10 +13,13 @@ export function createPool(max: number, settings: string[] = []): pg.Pool {
     connectionTimeoutMillis: 10_000,
     query_timeout: 60_000,
     keepAlive: true,
+    // The system would wait two hours before it asks whether a server that fell silent is still there.
+    keepAliveInitialDelayMillis: 10_000,
     onConnect: async (client) => {
       // A connection that dies while it is lent out would otherwise raise an unheard error event.
       client.on('error', () => undefined);
-      await client.query(["timezone = 'UTC'", 'jit = off', ...settings].map((setting) => `SET ${setting}`).join(';'));
+      const statements = ["timezone = 'UTC'", 'jit = off', ...settings].map((setting) => `SET ${setting}`);
+      await client.query([...statements, FLUSH_COMMITS].join(';'));
     },
   });
   return pool.on('error', (err) => log().warn({ err }, 'A database connection was lost'));
