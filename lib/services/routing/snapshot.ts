@@ -39,10 +39,11 @@ async function check(startedAt: number): Promise<Snapshot> {
   if (!counters) throw new Error('The installation is not set up.');
   if (state.snapshot?.version === counters.version) state.snapshot = { ...state.snapshot, ...counters };
   else {
-    const [routes, webhooks] = await Promise.all([
-      db().route.findMany(),
-      db().webhook.findMany({ where: { deletedAt: null } }),
-    ]);
+    // As of one moment: a route whose webhook was missing here would take its mail nowhere.
+    const [routes, webhooks] = await db().$transaction(
+      [db().route.findMany(), db().webhook.findMany({ where: { deletedAt: null } })],
+      { isolationLevel: 'RepeatableRead' },
+    );
     const endpoints = new Map(webhooks.map((webhook) => [webhook.id, toEndpoint(webhook)]));
     state.snapshot = { ...counters, table: new RouteTable(routes.map(toRule)), endpoints };
   }
