@@ -15,6 +15,8 @@ const LINGER_MS = 1000;
 const RENEW_AFTER_MS = (LEASE_SECONDS * 1000) / 5;
 const ASK_AGAIN_MS = 250;
 const UNREADABLE_PAUSE_MS = 5000;
+/** What is sent but not on record takes memory, and would be sent again after a crash. */
+const MAX_UNRECORDED = 1000;
 /** Timers are late by a few milliseconds, which a rate limit may make up for. */
 const RATE_SLACK_MS = 10;
 
@@ -146,6 +148,7 @@ export class Lane {
     // A raised limit holds at once.
     this.nextSlotAt = Math.min(this.nextSlotAt, this.lastSentAt + gapMs);
     while (this.inFlight < endpoint.maxInFlight && this.nextSlotAt <= now) {
+      if (this.unfinished - this.inFlight >= MAX_UNRECORDED) return;
       const delivery = this.backlog.next();
       if (!delivery) return;
       this.nextSlotAt = Math.max(this.nextSlotAt, now - RATE_SLACK_MS) + gapMs;
