@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { log } from '@/lib/infra/log';
 import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
@@ -12,6 +13,9 @@ import type { ThreadPools } from '@/worker/processing/thread-pools';
 /** A store that is away is our fault, and spends no attempt. After this long, it is time that someone sees it. */
 const STORE_PATIENCE_MS = 3_600_000;
 const RECORD_RETRY_MS = 1000;
+
+/** By delivery id. Its due time would not do: after a pause or a backlog, that is long past at the first try. */
+const unreadableSince = new LRUCache<string, number>({ max: 10_000 });
 
 export interface HeldDelivery extends DueDelivery {
   /** A small message that is still in memory from its arrival. */
@@ -32,7 +36,9 @@ export async function attemptDelivery(
   const access = { raw: () => source().then(openSource), content: () => source().then(threads.content) };
   const attempt = await sendAttempt(endpoint, delivery, number, access).catch((err: unknown) => {
     log().error({ err, ...ids }, 'The stored message could not be read');
-    return Date.now() - delivery.dueAt.getTime() > STORE_PATIENCE_MS ? unsentAttempt(endpoint, number) : undefined;
+    const since = Math.max(unreadableSince.get(delivery.id) ?? Date.now(), delivery.dueAt.getTime());
+    unreadableSince.set(delivery.id, since);
+    return Date.now() - since > STORE_PATIENCE_MS ? unsentAttempt(endpoint, number) : undefined;
   });
   if (!attempt) return undefined;
 
