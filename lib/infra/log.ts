@@ -15,10 +15,14 @@ function plainError(error: unknown) {
 
 /** JSON lines. Log ids, never secrets or what an email says. */
 export const log = singleton('log', () =>
-  pino({
-    level: config().logLevel,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-    serializers: { err: plainError },
-  }),
+  pino(
+    {
+      level: config().logLevel,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      serializers: { err: plainError },
+    },
+    // With pino's own stream, a log on a full disk would end the process. This one loses the line, and goes on.
+    process.stdout.on('error', () => undefined),
+  ),
 );
