@@ -8,10 +8,13 @@ import { PARSE_TIME_LIMIT_MS } from '@/lib/mail/parse/limits';
 import type { Study, StudyRequest } from '@/lib/services/processing/study-message';
 import type { ReadTask } from '@/worker/threads/read';
 import type { MessageSource } from './message-source';
+import { isWaiting, newStoreWait } from './store-wait';
 
 /** Small messages share one thread, and get another only while one is held up. Large ones have threads of their own. */
 const SMALL = { afterMs: 250, max: 3 };
 const LARGE = { afterMs: 100, max: Math.min(availableParallelism(), 4) };
+
+const TICK_MS = 250;
 
 const TOO_SLOW = `Reading the message took more than ${PARSE_TIME_LIMIT_MS / 1000} seconds or too much memory, so only its header was read. All of it is in the raw message.`;
 
@@ -43,12 +46,17 @@ export function startThreadPools() {
 
   async function run(tasks: ReadTask[]): Promise<(Study | EmailContent)[]> {
     const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), PARSE_TIME_LIMIT_MS);
-    return readers.run(tasks, { signal: limit.signal }).finally(() => clearTimeout(timer));
+    let busyMs = 0;
+    // A slow store is no fault of the message, which would lose its body and attachments over it.
+    const timer = setInterval(() => {
+      if (!isWaiting(tasks[0]?.storeWait) && (busyMs += TICK_MS) >= PARSE_TIME_LIMIT_MS) limit.abort();
+    }, TICK_MS);
+    return readers.run(tasks, { signal: limit.signal }).finally(() => clearInterval(timer));
   }
   const readSmall = batcher({ run, maxItems: 64, isItemFault: () => true, overlap: SMALL });
   const readLarge = batcher({ run, maxItems: 1, overlap: LARGE });
-  const read = (task: ReadTask) => (task.source instanceof Uint8Array ? readSmall : readLarge)(task);
+  const read = (task: ReadTask) =>
+    task.source instanceof Uint8Array ? readSmall(task) : readLarge({ ...task, storeWait: newStoreWait() });
 
   return {
     async study(source: MessageSource, request: StudyRequest): Promise<Study> {
