@@ -41,6 +41,13 @@ async function e2e(args) {
   await runTool('playwright', ['test', ...args]);
 }
 
+/** The slow fault tests. They run no web role. @param {string[]} args */
+async function faults(args) {
+  await installTestPrograms(['faults']);
+  await buildPrograms();
+  await runTool('vitest', ['run', '--config=tests/faults/vitest.config.ts', ...args]);
+}
+
 /** @param {string[]} args */
 async function bench(args) {
   await installTestPrograms(['bench']);
@@ -74,7 +81,7 @@ async function interop(args) {
 }
 
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e, interop, bench, package: testPackage };
+const tasks = { build, lint, format, test, e2e, faults, interop, bench, package: testPackage };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

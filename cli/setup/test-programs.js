@@ -23,13 +23,13 @@ const hasGem = (name) => spawnSync('/usr/bin/ruby', ['-e', `gem '${name}'`]).sta
 const PROGRAMS = [
   {
     name: 'postgres',
-    suites: ['vitest', 'e2e', 'package', 'interop'],
+    suites: ['vitest', 'e2e', 'faults', 'package', 'interop'],
     conda: 'postgresql>=15',
     apt: 'postgresql',
     isPresent: findPostgres,
   },
-  { name: 'redis-server', suites: ['vitest'], apt: 'redis-server' },
-  { name: 'weed', suites: ['vitest'], conda: 'seaweedfs' },
+  { name: 'redis-server', suites: ['vitest', 'faults'], apt: 'redis-server' },
+  { name: 'weed', suites: ['vitest', 'faults'], conda: 'seaweedfs' },
   { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
   { name: 'dkimpy', suites: ['vitest'], apt: 'python3-dkim', isPresent: () => hasPythonModule('dkim') },
   { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },

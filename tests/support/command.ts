@@ -8,11 +8,11 @@ export type Settings = Record<string, string | number | undefined>;
 const NO_SETTINGS = Object.fromEntries(SETTING_NAMES.map((name) => [name, '']));
 
 /** Starts the `mailslot` command with these settings and no others. */
-export function launchMailslot(args: string[], settings: Settings) {
+export function launchMailslot(args: string[], settings: Settings, stdout: 'pipe' | number = 'pipe') {
   const given = Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value ?? '')]));
   return launch(process.execPath, [inRoot('cli/mailslot.js'), ...args], {
     env: { ...process.env, ...NO_SETTINGS, ...given },
     // The channel closes if the test process dies, which stops the instance.
-    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    stdio: ['ignore', stdout, 'pipe', 'ipc'],
   });
 }

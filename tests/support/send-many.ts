@@ -3,7 +3,12 @@ import { message } from './message';
 import { openSmtp } from './smtp';
 
 /** Sends `count` emails over several connections, and gives the ids of those that got a 250. A connection that breaks ends its share. */
-export async function sendMany(mailslot: Mailslot, to: string, count: number, ids: string[] = []): Promise<string[]> {
+export async function sendMany(
+  mailslot: Pick<Mailslot, 'smtpPort'>,
+  to: string,
+  count: number,
+  ids: string[] = [],
+): Promise<string[]> {
   let started = 0;
   async function sender() {
     const smtp = await openSmtp(mailslot.smtpPort);

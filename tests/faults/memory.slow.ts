@@ -1,0 +1,46 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { message, openSmtp, startReceiver, toData, until } from '@/tests/support';
+import { startInstallation } from './support/installation';
+import { seededRandom } from './support/random';
+
+const MB = 2 ** 20;
+const COUNT = 50;
+/** Base64 with its line ends makes 35 MB of this. */
+const FILE_BYTES = Math.ceil((35 * MB * 57) / 78);
+
+/** 50 senders are in DATA at once with 35 MB each. Gives the worker's peak memory in bytes, once all are delivered. */
+async function peakWithLargeEmails(redisAndS3: boolean): Promise<number> {
+  const { workers, connect, stop } = await startInstallation({ workerCount: 1, redisAndS3 });
+  onTestFinished(stop);
+  const worker = workers[0]!;
+  const receiver = await startReceiver();
+  await connect('scans@example.com', { url: receiver.url, includeBody: true });
+  const attachments = [{ fileName: 'scan.pdf', content: seededRandom('scan').bytes(FILE_BYTES) }];
+  // With a signature to check, the worker reads each message once more.
+  const headers = { 'DKIM-Signature': 'v=1; a=rsa-sha256; d=example.org; s=mail; h=from; bh=AAAA; b=AAAA' };
+  const data = toData(message({ attachments, headers }));
+
+  const senders = await Promise.all(Array.from({ length: COUNT }, () => openSmtp(worker.port)));
+  for (const smtp of senders) expect((await smtp.begin('sender@example.org', 'scans@example.com')).code).toBe(354);
+  const replies = await Promise.all(
+    senders.map((smtp, number) => {
+      smtp.write(`X-Number: ${number}\r\n`);
+      smtp.write(data);
+      return smtp.read().finally(smtp.close);
+    }),
+  );
+  expect(replies.map(({ code }) => code)).toEqual(Array(COUNT).fill(250));
+
+  await until('all to be delivered', () => receiver.requests.length >= COUNT, 240);
+  const sizes = receiver.requests.map(({ json }) => json.data.email.attachments[0]?.size_bytes);
+  expect(sizes).toEqual(Array(COUNT).fill(FILE_BYTES));
+  console.log(`Peak RSS of the worker: ${Math.round(worker.peakBytes() / 1e6)} MB`);
+  return worker.peakBytes();
+}
+
+test.runIf(process.platform === 'linux').for([
+  { store: 'a folder', redisAndS3: false },
+  { store: 'S3', redisAndS3: true },
+])('50 simultaneous emails of 35 MB keep the worker under 1 GB, with the store in $store', async ({ redisAndS3 }) => {
+  expect(await peakWithLargeEmails(redisAndS3)).toBeLessThan(1e9);
+});

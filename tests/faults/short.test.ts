@@ -1,0 +1,26 @@
+import { faultRun } from './support/fault-run';
+
+faultRun({
+  seed: 'short',
+  redisAndS3: true,
+  emailCount: 2000,
+  pauseMs: 300,
+  faultMs: [200, 600],
+  rounds: [
+    {
+      faults: [
+        'SIGKILL of a worker',
+        'SIGKILL of PostgreSQL',
+        'Redis flushed',
+        'Redis stopped',
+        'S3 stopped',
+        'disk full',
+        'DNS silent',
+        'clients dropped in DATA',
+        'receivers hang',
+        'receivers reset',
+        'receivers answer without end',
+      ],
+    },
+  ],
+});
