@@ -126,7 +126,7 @@ export class Lane {
 
       const endpoint = endpoints.get(this.webhookId);
       const sending = endpoint && !endpoint.paused && !this.stopping;
-      if (!sending || deletionCount !== (deletions ??= deletionCount)) this.backlog.clear();
+      if (!sending || deletionCount !== (deletions ?? deletionCount)) this.backlog.clear();
       deletions = deletionCount;
       if (sending) {
         this.send(endpoint, now);
