@@ -8,9 +8,10 @@ async function listAll(cursor?: string): Promise<Webhook[]> {
 }
 
 /** By name, for choosing one and for naming one. */
-export const useAllWebhooks = () =>
+export const useAllWebhooks = (refetchInterval?: number) =>
   useQuery({
     queryKey: ['webhooks by name'],
     queryFn: async () => (await listAll()).sort((a, b) => a.name.localeCompare(b.name)),
-    staleTime: 30_000,
+    staleTime: refetchInterval ? 0 : 30_000,
+    refetchInterval,
   });

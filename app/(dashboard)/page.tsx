@@ -1,0 +1,14 @@
+import { redirect } from 'next/navigation';
+import { requireViewer } from '@/app/_auth/require-viewer';
+import { OverviewScreen } from '@/components/overview/overview-screen';
+import { describeInstallation } from '@/lib/services/installation/describe-installation';
+
+export const metadata = { title: 'Overview' };
+
+export default async function OverviewPage() {
+  if ((await requireViewer()).role === 'admin') {
+    const { hasRoutes, hasEmails } = await describeInstallation();
+    if (!hasRoutes && !hasEmails) redirect('/welcome');
+  }
+  return <OverviewScreen />;
+}

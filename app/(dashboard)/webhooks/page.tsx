@@ -1,0 +1,6 @@
+import { WebhooksScreen } from '@/components/webhooks/webhooks-screen';
+
+export const metadata = { title: 'Webhooks' };
+
+export default  function WebhooksPage() { 
+return <WebhooksScreen />; }

@@ -1,0 +1,28 @@
+import type { Domain } from '@/lib/contracts/overview';
+
+/** RFC 6761 section 6.2: no name under .test can be in the public DNS. The first run uses one. */
+export const needsDns = ({ name }: Domain) => !name.endsWith('.test');
+
+const STATES = {
+  verified: { label: 'Verified', tone: 'success', meaning: 'Mail for this domain comes to Mailslot.' },
+  elsewhere: {
+    label: 'Points elsewhere',
+    tone: 'warning',
+    meaning:
+      'Its mail goes to another server. If people read their mail there, leave it so and use a subdomain for Mailslot. Otherwise replace its MX records with this one.',
+  },
+  missing: {
+    label: 'No MX record',
+    tone: 'warning',
+    meaning: 'Add this record where the domain’s DNS is managed. It can take some minutes to show here.',
+  },
+  unknown: {
+    label: 'Could not check',
+    tone: 'neutral',
+    meaning: 'DNS did not answer, so the record may or may not be there.',
+  },
+} as const;
+
+const TEST_DOMAIN = { label: 'For tests', tone: 'neutral', meaning: 'A .test domain needs no DNS record.' } as const;
+
+export const stateOf = (domain: Domain) => (needsDns(domain) ? STATES[domain.status] : TEST_DOMAIN);

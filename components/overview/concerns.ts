@@ -1,0 +1,101 @@
+import { countDeliveries } from '@/components/deliveries/use-bulk-replay';
+import { needsDns } from '@/components/domains/domain-words';
+import { formatDuration, plural } from '@/lib/client/format';
+import type { Domain, Installation, Stats } from '@/lib/contracts/overview';
+import type { Webhook } from '@/lib/contracts/webhooks';
+
+export interface Concern {
+  tone: 'danger' | 'warning' | 'neutral';
+  title: string;
+  detail: string;
+  /** The words of the link to its fix. */
+  fix: string;
+  href: string;
+}
+
+export interface Situation {
+  stats: Stats;
+  settings?: Installation;
+  webhooks?: Webhook[];
+  domains?: Domain[];
+  now: number;
+}
+
+const LATE_MS = 120_000;
+/** More webhooks than this in the same trouble are told as one item. */
+const LISTED_WEBHOOKS = 3;
+
+const when = (applies: unknown, concern: Concern) => (applies ? [concern] : []);
+
+function aboutWebhooks(webhooks: Webhook[], status: 'failing' | 'paused'): Concern[] {
+  const affected = webhooks.filter(({ health }) => health.status === status);
+  const tone = status === 'failing' ? 'danger' : 'warning';
+  if (affected.length > LISTED_WEBHOOKS) {
+    const detail = affected.map(({ name }) => name).join(', ');
+    return [{ tone, title: `${affected.length} webhooks are ${status}`, detail, fix: 'See webhooks', href: '/webhooks' }];
+  }
+  return affected.map(({ id, name, health }) => ({
+    tone,
+    title: `${name} is ${status}`,
+    detail:
+      status === 'failing'
+        ? (health.cause?.summary ?? '')
+        : `It holds ${countDeliveries(health.pending)}, and gets no mail until it is resumed.`,
+    fix: 'Open the webhook',
+    href: `/webhooks/${id}`,
+  }));
+}
+
+/** What a person should look at, the most urgent first. */
+export function findConcerns({ stats, settings, webhooks = [], domains = [], now }: Situation): Concern[] {
+  const { failed, unrouted, refused } = stats.attention;
+  const lateMs = now - Date.parse(stats.backlog.oldestOverdueAt ?? '');
+  const astray = domains.filter((domain) => needsDns(domain) && ['missing', 'elsewhere'].includes(domain.status));
+  const since = new URLSearchParams({ since: stats.series[0]?.at ?? '' });
+  return [
+    ...when(settings && !settings.workerRunning, {
+      tone: 'danger',
+      title: 'No worker is running',
+      detail: 'No mail is accepted or delivered until someone runs “mailslot start” or “mailslot worker” on the server.',
+      fix: 'See what waits',
+      href: '/deliveries?status=pending',
+    }),
+    ...aboutWebhooks(webhooks, 'failing'),
+    ...when(failed, {
+      tone: 'danger',
+      title: `${countDeliveries(failed)} failed`,
+      detail: 'The retries are used up. The mail is safe, and a replay sends it again.',
+      fix: 'Review failures',
+      href: '/deliveries',
+    }),
+    ...when(lateMs > LATE_MS, {
+      tone: 'warning',
+      title: 'Deliveries are running late',
+      detail: `The oldest has been due for ${formatDuration(lateMs)}. A receiver may be slow, or its rate limit low.`,
+      fix: 'See what waits',
+      href: '/deliveries?status=pending',
+    }),
+    ...aboutWebhooks(webhooks, 'paused'),
+    ...when(unrouted, {
+      tone: 'warning',
+      title: `${plural(unrouted, 'email')} matched no route`,
+      detail: 'Such mail is kept, and can be rerouted once a route fits.',
+      fix: 'See unrouted mail',
+      href: `/emails?status=unrouted&${since}`,
+    }),
+    ...when(astray.length, {
+      tone: 'warning',
+      title: `Mail for ${astray.length > 1 ? `${astray.length} domains` : astray[0]?.name} does not come here`,
+      detail: 'The MX record is missing, or names another server.',
+      fix: 'See the DNS records',
+      href: '/domains',
+    }),
+    ...when(refused, {
+      tone: 'neutral',
+      title: `Mail was refused ${refused === 1 ? 'once' : plural(refused, 'time')}`,
+      detail: 'Look here when someone’s email is missing.',
+      fix: 'See refused mail',
+      href: `/refused?${since}`,
+    }),
+  ];
+}

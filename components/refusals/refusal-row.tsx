@@ -1,0 +1,69 @@
+import { Badge } from '@/components/ui/badge';
+import { LinkButton } from '@/components/ui/link-button';
+import { Td, Tr } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Refusal, RefusalReason } from '@/lib/contracts/overview';
+import { recipientPattern } from '@/lib/contracts/route-fields';
+
+const REASONS: Record<RefusalReason, string> = {
+  no_route: 'No route has this address',
+  rejected: 'A route rejects this mail',
+  too_large: 'The email was too large',
+  too_many_recipients: 'It had too many recipients at once',
+  too_many_connections: 'Too many connections were open',
+  low_disk: 'The server’s disk was nearly full',
+};
+
+function Fix({ refusal: { reason, recipient }, isAdmin }: { refusal: Refusal; isAdmin: boolean }) {
+  const address = recipientPattern.safeParse(recipient).data;
+  if (!address) return null;
+  if (reason === 'rejected') {
+    return (
+      <LinkButton size="sm" variant="ghost" href={`/routes?${new URLSearchParams({ q: address.split('@')[1] ?? '' })}`}>
+        See routes
+      </LinkButton>
+    );
+  }
+  // A sender's star must not become a wildcard.
+  if (reason !== 'no_route' || !isAdmin || address.includes('*')) return null;
+  return (
+    <LinkButton size="sm" href={`/routes/new?${new URLSearchParams({ recipient: address })}`}>
+      Add a route
+    </LinkButton>
+  );
+}
+
+export function RefusalRow({ refusal, isAdmin }: { refusal: Refusal; isAdmin: boolean }) {
+  const { recipient, mailFrom, clientIp, reason, code, message, at } = refusal;
+  const outcome = code < 500 ? <Badge tone="warning">Sender will retry</Badge> : <Badge tone="danger">Bounced</Badge>;
+  const why = (
+    <>
+      <p>{REASONS[reason]}</p>
+      <Untrusted className="line-clamp-2 text-xs/5 text-muted">{`${code} ${message}`}</Untrusted>
+    </>
+  );
+  const time = <Time value={at} className="text-xs text-muted" />;
+  const fix = <Fix refusal={refusal} isAdmin={isAdmin} />;
+  return (
+    <Tr>
+      <Td>
+        <Untrusted className="block truncate font-medium">{recipient ?? 'No recipient yet'}</Untrusted>
+        <p className="flex gap-1 text-xs/5 text-muted">
+          {mailFrom && <Untrusted className="truncate">{`From ${mailFrom}`}</Untrusted>}
+          <span className="shrink-0">{mailFrom ? `· ${clientIp}` : `From ${clientIp}`}</span>
+        </p>
+        <div className="mt-1 @4xl:hidden">
+          {why}
+          <div className="mt-1 flex items-center gap-2">
+            {outcome} {time} <span className="ml-auto">{fix}</span>
+          </div>
+        </div>
+      </Td>
+      <Td className="@max-4xl:hidden">{why}</Td>
+      <Td className="@max-4xl:hidden">{outcome}</Td>
+      <Td className="text-right @max-4xl:hidden">{time}</Td>
+      <Td className="text-right @max-4xl:hidden">{fix}</Td>
+    </Tr>
+  );
+}

@@ -1,0 +1,87 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { useWatch } from 'react-hook-form';
+import { toast } from 'sonner';
+import { Form, shownInForm, SubmitButton, TextField } from '@/components/team/form';
+import { Editor, EditorSection, literalInput, SaveBar, SwitchField, useLeave } from '@/components/ui/editor';
+import { client } from '@/lib/client/api';
+import type { NewRoute, Route } from '@/lib/contracts/routes';
+import { ActionsEditor } from './actions-editor';
+import { BacktestCard } from './backtest-card';
+import { ConditionsEditor } from './conditions-editor';
+import { routeValues, toValues, type RouteValues } from './route-values';
+import { useBacktest } from './use-backtest';
+
+const ADDRESS_HINT = (
+  <>
+    One address, or many with a star: <code>ticket-*@example.com</code>, <code>*@example.com</code>. Tags such as{' '}
+    <code>support+77@</code> are covered too.
+  </>
+);
+
+function RouteFields() {
+  const [recipient, conditions] = useWatch<RouteValues, ['recipient', 'conditions']>({
+    name: ['recipient', 'conditions'],
+  });
+  const backtest = useBacktest({ recipient, conditions });
+  return (
+    <Editor aside={<BacktestCard backtest={backtest} />}>
+      <EditorSection title="When mail arrives for">
+        <TextField
+          name="recipient"
+          label="Address"
+          placeholder="support@example.com"
+          inputMode="email"
+          hint={ADDRESS_HINT}
+          {...literalInput}
+        />
+        <TextField name="name" label="Name" placeholder="Support inbox" autoComplete="off" />
+      </EditorSection>
+      <EditorSection title="And all of these hold">
+        <ConditionsEditor backtest={backtest} />
+      </EditorSection>
+      <EditorSection title="Then">
+        <ActionsEditor />
+      </EditorSection>
+      <EditorSection title="Among the other routes">
+        <SwitchField name="stop" label="Stop here" hint="When this route matches, later routes do not run." />
+        <SwitchField
+          name="enabled"
+          label="Enabled"
+          hint="While it is off, mail to its address is still accepted and kept, and can be rerouted later."
+        />
+        <TextField
+          name="priority"
+          label="Priority"
+          hint="Lower runs first. Moving the route in the list sets this for you."
+          autoComplete="off"
+          className="max-w-28"
+        />
+      </EditorSection>
+    </Editor>
+  );
+}
+
+/** Changes `route` if it has an id, and otherwise starts a new one from it. */
+export function RouteForm({ route }: { route: Partial<Route> }) {
+  const { id } = route;
+  const leave = useLeave();
+  const save = useMutation({
+    mutationFn: (wanted: NewRoute) => (id ? client.routes.update({ ...wanted, id }) : client.routes.create(wanted)),
+    onSuccess: () => void toast.success(id ? 'Route saved' : 'Route created'),
+    ...shownInForm,
+  });
+  return (
+    <Form
+      schema={routeValues}
+      defaults={toValues(route)}
+      onSubmit={(wanted) => save.mutateAsync(wanted).then(() => leave('/routes'))}
+    >
+      <RouteFields />
+      <SaveBar cancelHref="/routes">
+        <SubmitButton>{id ? 'Save changes' : 'Create route'}</SubmitButton>
+      </SaveBar>
+    </Form>
+  );
+}

@@ -1,0 +1,33 @@
+import { Archive, ArrowRight, Ban } from 'lucide-react';
+import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
+import { Badge } from '@/components/ui/badge';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Action } from '@/lib/contracts/route-fields';
+import type { Route } from '@/lib/contracts/routes';
+import { rejects } from './route-words';
+
+const ICONS = { webhook: ArrowRight, store: Archive, reject: Ban };
+
+export function ActionLine({ action }: { action: Action }) {
+  const webhooks = useAllWebhooks().data;
+  const Icon = ICONS[action.type];
+  function words() {
+    if (action.type === 'webhook') return webhooks?.find(({ id }) => id === action.webhookId)?.name ?? 'A webhook';
+    return action.type === 'store' ? 'Keep, and send nowhere' : `Reject: ${action.message}`;
+  }
+  return (
+    <p className="flex items-center gap-1.5">
+      <Icon className="size-3.5 text-muted" />
+      <Untrusted className="truncate">{words()}</Untrusted>
+    </p>
+  );
+}
+
+export function RouteBadges({ route }: { route: Route }) {
+  return (
+    <>
+      {!route.enabled && <Badge tone="warning">Disabled</Badge>}
+      {rejects(route) ? <Badge>Runs first</Badge> : route.stop && <Badge>Stops here</Badge>}
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { action, newCondition, type Condition } from '@/lib/contracts/route-fields';
+import { newRoute, type Route } from '@/lib/contracts/routes';
+import { HEADER_PREFIX } from './route-words';
+
+const DEFAULT_PRIORITY = 100;
+
+const conditionRow = z
+  .custom<Condition>()
+  .refine(({ field }) => field.trim() !== HEADER_PREFIX, { path: ['field'], message: 'Name the header.' })
+  .transform((row): z.input<typeof newCondition> => row)
+  .pipe(newCondition);
+
+// A row holds what every type of action needs, so that nothing typed is lost when its type is changed and changed back.
+const actionRow = z
+  .object({ type: z.enum(['webhook', 'store', 'reject']), webhookId: z.string(), message: z.string() })
+  .refine((row) => row.type !== 'webhook' || row.webhookId, { path: ['webhookId'], message: 'Choose a webhook.' })
+  .transform(({ type, webhookId, message }): z.input<typeof action> => {
+    if (type === 'webhook') return { type, webhookId };
+    return type === 'reject' ? { type, message: message.trim() || undefined } : { type };
+  })
+  .pipe(action);
+
+export const routeValues = newRoute.extend({
+  priority: z
+    .string()
+    .trim()
+    .regex(/^-?\d+$/, 'Give a whole number.')
+    .transform(Number)
+    .pipe(newRoute.shape.priority.unwrap()),
+  conditions: z.array(conditionRow),
+  actions: z.array(actionRow),
+});
+export type RouteValues = z.input<typeof routeValues>;
+
+export const BLANK_ACTION = { type: 'webhook', webhookId: '', message: '' } as const;
+
+export const toValues = (route: Partial<Route>): RouteValues => ({
+  name: route.name ?? '',
+  recipient: route.recipient ?? '',
+  priority: String(route.priority ?? DEFAULT_PRIORITY),
+  stop: route.stop ?? false,
+  enabled: route.enabled ?? true,
+  conditions: route.conditions ?? [],
+  actions: route.actions?.map((action) => ({ ...BLANK_ACTION, ...action })) ?? [BLANK_ACTION],
+});

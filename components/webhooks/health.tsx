@@ -1,0 +1,38 @@
+import { Check, Pause, X } from 'lucide-react';
+import { Badge } from '@/components/ui/badge';
+import { Time } from '@/components/ui/time';
+import { isTestReceiver } from '@/lib/contracts/webhook-fields';
+import type { Webhook } from '@/lib/contracts/webhooks';
+
+const STATES = {
+  new: { label: 'Not used yet', tone: 'neutral', icon: null },
+  healthy: { label: 'Healthy', tone: 'success', icon: <Check /> },
+  failing: { label: 'Failing', tone: 'danger', icon: <X /> },
+  paused: { label: 'Paused', tone: 'warning', icon: <Pause /> },
+} as const;
+
+export const RECOVERY_WORDS = {
+  label: 'Replay automatically on recovery',
+  hint: 'Once the receiver answers again, everything that failed during the outage is sent again.',
+};
+
+export const destinationOf = ({ url }: Webhook) => (isTestReceiver(url) ? 'Built into Mailslot' : url);
+
+export function HealthBadge({ webhook }: { webhook: Webhook }) {
+  const { label, tone, icon } = STATES[webhook.health.status];
+  return (
+    <Badge tone={tone} className="tracking-normal">
+      {icon} {label}
+    </Badge>
+  );
+}
+
+export function LastActivity({ webhook: { health } }: { webhook: Webhook }) {
+  const time = health.failingSince ?? health.lastSuccessAt;
+  if (!time) return 'Nothing delivered yet';
+  return (
+    <>
+      {health.failingSince ? 'Began to fail' : 'Last delivered'} <Time value={time} />
+    </>
+  );
+}
