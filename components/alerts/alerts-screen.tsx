@@ -42,7 +42,9 @@ function CurrentUrl({ host }: { host: string }) {
         />
       </div>
       <div role="status" className="empty:hidden">
-        {test.data?.succeeded && <Notice tone="success" title="The test alert was accepted. Look for it in your channel." />}
+        {test.data?.succeeded && (
+          <Notice tone="success" title="The test alert was accepted. Look for it in your channel." />
+        )}
         {test.data?.succeeded === false && (
           <Notice tone="danger" title={<Untrusted>{test.data.cause.summary}</Untrusted>}>
             The test alert did not arrive. Check that the URL is whole, and has not been revoked.
@@ -87,7 +89,10 @@ export function AlertsScreen() {
   const query = useQuery(api.system.settings.queryOptions());
   return (
     <>
-      <PageHeader title="Alerts" description="One message when a webhook starts failing, and one when it recovers. Never one for each email." />
+      <PageHeader
+        title="Alerts"
+        description="One message when a webhook starts failing, and one when it recovers. Never one for each email."
+      />
       <QueryState query={query}>{({ alertHost }) => <AlertCard host={alertHost} />}</QueryState>
     </>
   );

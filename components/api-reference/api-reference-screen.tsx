@@ -49,7 +49,10 @@ function Basics({ reference: { baseUrl, version, error } }: { reference: Referen
 
 function fits({ method, path, summary, tags }: Operation, text: string) {
   const words = `${method} /v1${path} ${summary} ${tags}`.toLowerCase();
-  return text.toLowerCase().split(/\s+/).every((word) => words.includes(word));
+  return text
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => words.includes(word));
 }
 
 function Operations({ reference: { operations, baseUrl } }: { reference: Reference }) {
@@ -84,7 +87,11 @@ export function ApiReferenceScreen() {
   );
   return (
     <>
-      <PageHeader title="API reference" description="The dashboard uses this same API, so a script can do whatever a person can." actions={download} />
+      <PageHeader
+        title="API reference"
+        description="The dashboard uses this same API, so a script can do whatever a person can."
+        actions={download}
+      />
       <QueryState query={query}>
         {(reference) => (
           <div className="grid grid-cols-1 gap-4">

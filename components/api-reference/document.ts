@@ -78,7 +78,9 @@ function exampleOf(schema: Schema, name: string): unknown {
   if ('const' in schema || schema.enum) return schema.const ?? schema.enum?.[0];
   if (schema.items) return [exampleOf(schema.items, name)];
   if (schema.type === 'object')
-    return Object.fromEntries((schema.required ?? []).map((key) => [key, exampleOf(schema.properties?.[key] ?? {}, key)]));
+    return Object.fromEntries(
+      (schema.required ?? []).map((key) => [key, exampleOf(schema.properties?.[key] ?? {}, key)]),
+    );
   if (schema.type === 'integer' || schema.type === 'number') return 1;
   return schema.type === 'boolean' || `<${name}>`;
 }

@@ -41,7 +41,7 @@ function OperationDetails({ operation, baseUrl }: { operation: Operation; baseUr
       </p>
       <div className="grid grid-cols-1 content-start gap-4">
         <Part title="Example">
-          <CodeBlock label="Example request" code={curlExample(operation, baseUrl)} />
+          <CodeBlock wrap label="Example request" code={curlExample(operation, baseUrl)} />
         </Part>
         {parameters.length > 0 && (
           <Part title="Parameters">
@@ -85,7 +85,12 @@ export function OperationRow({ operation, baseUrl }: { operation: Operation; bas
 
   return (
     <li ref={row} className="scroll-mt-16">
-      <button type="button" aria-expanded={open} onClick={toggle} className="group flex w-full items-center gap-3 px-4 py-2.5 text-left -outline-offset-2 hover:bg-canvas">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={toggle}
+        className="group flex w-full items-center gap-3 px-4 py-2.5 text-left -outline-offset-2 hover:bg-canvas"
+      >
         <Badge tone={METHOD_TONES[method]} className="w-14 justify-center font-mono">
           {method}
         </Badge>

@@ -13,8 +13,10 @@ export const Prose = ({ text }: { text: string }) =>
     ),
   );
 
+const AS_GOOD_AS_UNLIMITED = 1e9;
+
 function limitsOf({ minimum, maximum = Infinity, default: fallback }: Schema) {
-  const hasRange = minimum !== undefined && maximum < Number.MAX_SAFE_INTEGER;
+  const hasRange = minimum !== undefined && maximum < AS_GOOD_AS_UNLIMITED;
   return [
     hasRange && `${minimum} to ${maximum}`,
     fallback !== undefined && `default ${JSON.stringify(fallback)}`,
@@ -64,7 +66,13 @@ export function SchemaFields({ schema, isRequest }: { schema: Schema; isRequest?
       {index > 0 && <p className="px-3 py-1 text-xs text-muted">or</p>}
       <FieldList>
         {Object.entries(properties).map(([name, field]) => (
-          <FieldRow key={name} name={name} schema={field} isRequest={isRequest} required={isRequest && required.includes(name)} />
+          <FieldRow
+            key={name}
+            name={name}
+            schema={field}
+            isRequest={isRequest}
+            required={isRequest && required.includes(name)}
+          />
         ))}
       </FieldList>
     </div>

@@ -45,7 +45,11 @@ export function DomainsScreen() {
   );
   return (
     <>
-      <PageHeader title="Domains" description="Each domain that a route names, and whether its mail comes here." actions={actions} />
+      <PageHeader
+        title="Domains"
+        description="Each domain that a route names, and whether its mail comes here."
+        actions={actions}
+      />
       <div className="grid grid-cols-1 gap-4">
         {settings && <Reachability settings={settings} />}
         <QueryState query={query} empty={empty}>

@@ -21,7 +21,8 @@ function Task({ title, href, action, children }: { title: string; href: string; 
 
 export function GoLive() {
   const settings = useQuery(api.system.settings.queryOptions()).data;
-  const server = settings?.localMode === false ? <code className="text-ink">{settings.hostname}</code> : 'your Mailslot server';
+  const server =
+    settings?.localMode === false ? <code className="text-ink">{settings.hostname}</code> : 'your Mailslot server';
   return (
     <>
       <Card flush>

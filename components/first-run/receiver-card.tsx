@@ -18,7 +18,10 @@ const SHOWN = 6;
 function Arrival({ delivery }: { delivery: Delivery }) {
   return (
     <li>
-      <AttemptLink deliveryId={delivery.id} className="flex items-center gap-2 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
+      <AttemptLink
+        deliveryId={delivery.id}
+        className="flex items-center gap-2 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
+      >
         <span className="min-w-0 flex-1">
           <Untrusted className="block truncate font-medium">{delivery.email.subject ?? '(no subject)'}</Untrusted>
           <span className="text-xs/5 text-muted">

@@ -9,7 +9,11 @@ interface StepProps {
   children: ReactNode;
 }
 
-const MARKS = { done: 'bg-success-soft text-success', current: 'bg-ink text-surface', later: 'border bg-surface text-muted' };
+const MARKS = {
+  done: 'bg-success-soft text-success',
+  current: 'bg-ink text-surface',
+  later: 'border bg-surface text-muted',
+};
 
 export function Step({ number, title, state, children }: StepProps) {
   return (

@@ -44,7 +44,8 @@ export function TrialSteps({ inbox }: { inbox: TestInbox }) {
       <Step {...step(0)} title="Open a test inbox">
         <p>
           This makes a <strong className="font-medium text-ink">route</strong>, which accepts mail for {TEST_ADDRESS},
-          and a <strong className="font-medium text-ink">webhook</strong>, which hands it to a receiver that is built in.
+          and a <strong className="font-medium text-ink">webhook</strong>, which hands it to a receiver that is built
+          in.
         </p>
         {!route && (
           <Button variant="primary" loading={create.isPending} onClick={() => create.mutate()}>
@@ -63,19 +64,36 @@ export function TrialSteps({ inbox }: { inbox: TestInbox }) {
         )}
       </Step>
       <Step {...step(2)} title="See what an outage does">
-        <p>When a receiver is down, Mailslot retries. Here it gives up within seconds; a real webhook can go on for days.</p>
+        <p>
+          When a receiver is down, Mailslot retries. Here it gives up within seconds; a real webhook can go on for days.
+        </p>
         {failed ? (
           <Notice title="Every attempt failed, and the email is safe" />
         ) : retrying ? (
-          <Notice tone="warning" title={<DeliveryProgress delivery={retrying} />} />
+          <Notice
+            tone="warning"
+            title="The receiver is failing"
+            action={
+              <p>
+                <DeliveryProgress delivery={retrying} />
+              </p>
+            }
+          />
         ) : (
-          <Button variant={variant(2)} disabled={!route} loading={sendToFail.isPending} onClick={() => sendToFail.mutate()}>
+          <Button
+            variant={variant(2)}
+            disabled={!route}
+            loading={sendToFail.isPending}
+            onClick={() => sendToFail.mutate()}
+          >
             <Zap /> Break the receiver and send another
           </Button>
         )}
       </Step>
       <Step {...step(3)} title="Mend it, and replay">
-        <p>Once the receiver works again, a replay sends what failed. One click does it for one email or for thousands.</p>
+        <p>
+          Once the receiver works again, a replay sends what failed. One click does it for one email or for thousands.
+        </p>
         {replayed ? (
           <Success title="The replay was delivered" delivery={replayed} />
         ) : isFailing || !failed ? (
@@ -83,7 +101,11 @@ export function TrialSteps({ inbox }: { inbox: TestInbox }) {
             <Wrench /> Mend the receiver
           </Button>
         ) : (
-          <Button variant={variant(3)} loading={replay.isPending} onClick={() => replay.mutate((unresolved ?? failed).id)}>
+          <Button
+            variant={variant(3)}
+            loading={replay.isPending}
+            onClick={() => replay.mutate((unresolved ?? failed).id)}
+          >
             <RotateCw /> Replay the failed email
           </Button>
         )}

@@ -38,13 +38,19 @@ export const useTestInbox = () => useQuery({ queryKey: QUERY_KEY, queryFn: readT
 /** Stays pending until the page shows the result, so that a second click cannot repeat it. */
 export function useGuideAction<Input = void>(act: (input: Input) => Promise<unknown>) {
   const queryClient = useQueryClient();
-  return useMutation({ mutationFn: (input: Input) => act(input).then(() => queryClient.refetchQueries({ queryKey: QUERY_KEY })) });
+  return useMutation({
+    mutationFn: (input: Input) => act(input).then(() => queryClient.refetchQueries({ queryKey: QUERY_KEY })),
+  });
 }
 
 export async function createTestInbox({ webhook }: TestInbox) {
   const settings = { name: 'Test receiver', url: TEST_RECEIVER.working, retrySchedule: RETRY_SCHEDULE };
   const { id: webhookId } = webhook ?? (await client.webhooks.create(settings));
-  await client.routes.create({ name: 'Test inbox', recipient: TEST_ADDRESS, actions: [{ type: 'webhook', webhookId }] });
+  await client.routes.create({
+    name: 'Test inbox',
+    recipient: TEST_ADDRESS,
+    actions: [{ type: 'webhook', webhookId }],
+  });
 }
 
 export async function setFailing({ webhook, isFailing }: TestInbox, failing: boolean) {

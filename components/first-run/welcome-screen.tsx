@@ -13,7 +13,10 @@ export function WelcomeScreen() {
   const settings = useQuery(api.system.settings.queryOptions({ refetchInterval: 5000 })).data;
   return (
     <>
-      <PageHeader title="Welcome to Mailslot" description="See an email delivered, failed and replayed in about a minute. You need nothing but this page." />
+      <PageHeader
+        title="Welcome to Mailslot"
+        description="See an email delivered, failed and replayed in about a minute. You need nothing but this page."
+      />
       {settings?.workerRunning === false && (
         <Notice tone="danger" title="No worker is running" className="mb-5">
           Emails will wait until <code className="text-xs">mailslot worker</code> is started on the server.

@@ -30,7 +30,13 @@ export function ChartCards({ stats, ofOneWebhook }: { stats: Stats; ofOneWebhook
   return (
     <div className="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
       <ChartCard label="Mail" stats={stats} unit="count" series={mail} empty="No mail in this period." />
-      <ChartCard label="Delivery time" stats={stats} unit="ms" series={TIMES} empty="Nothing was delivered in this period." />
+      <ChartCard
+        label="Delivery time"
+        stats={stats}
+        unit="ms"
+        series={TIMES}
+        empty="Nothing was delivered in this period."
+      />
     </div>
   );
 }

@@ -50,12 +50,21 @@ export default function Chart({ stats, unit, series, label }: ChartProps) {
       margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis {...axis} dataKey="at" ticks={ticks} minTickGap={28} tickFormatter={(at) => tickFormat.format(new Date(at))} />
+      <XAxis
+        {...axis}
+        dataKey="at"
+        ticks={ticks}
+        minTickGap={28}
+        tickFormatter={(at) => tickFormat.format(new Date(at))}
+      />
       <YAxis
         {...axis}
         width="auto"
         allowDecimals={false}
-        tickFormatter={(value) => (isCount || !value ? compact.format(value) : formatDuration(value).replaceAll(' ', '\u00a0'))}
+        niceTicks="snap125"
+        tickFormatter={(value) =>
+          isCount || !value ? compact.format(value) : formatDuration(value).replaceAll(' ', '\u00a0')
+        }
       />
       <Tooltip
         isAnimationActive={false}

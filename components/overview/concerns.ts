@@ -32,7 +32,9 @@ function aboutWebhooks(webhooks: Webhook[], status: 'failing' | 'paused'): Conce
   const tone = status === 'failing' ? 'danger' : 'warning';
   if (affected.length > LISTED_WEBHOOKS) {
     const detail = affected.map(({ name }) => name).join(', ');
-    return [{ tone, title: `${affected.length} webhooks are ${status}`, detail, fix: 'See webhooks', href: '/webhooks' }];
+    return [
+      { tone, title: `${affected.length} webhooks are ${status}`, detail, fix: 'See webhooks', href: '/webhooks' },
+    ];
   }
   return affected.map(({ id, name, health }) => ({
     tone,
@@ -56,15 +58,16 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
     ...when(settings && !settings.workerRunning, {
       tone: 'danger',
       title: 'No worker is running',
-      detail: 'No mail is accepted or delivered until someone runs “mailslot start” or “mailslot worker” on the server.',
+      detail:
+        'No mail is accepted or delivered until someone runs “mailslot start” or “mailslot worker” on the server.',
       fix: 'See what waits',
       href: '/deliveries?status=pending',
     }),
     ...aboutWebhooks(webhooks, 'failing'),
     ...when(failed, {
       tone: 'danger',
-      title: `${countDeliveries(failed)} failed`,
-      detail: 'The retries are used up. The mail is safe, and a replay sends it again.',
+      title: `${plural(failed, 'failed delivery waits', 'failed deliveries wait')} for a replay`,
+      detail: 'The retries are used up, but the mail is safe.',
       fix: 'Review failures',
       href: '/deliveries',
     }),

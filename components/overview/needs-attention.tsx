@@ -12,7 +12,11 @@ function ConcernRow({ tone, title, detail, fix, href }: Concern) {
   const Icon = ICONS[tone];
   return (
     <li>
-      <Link href={href} prefetch={false} className="group flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
+      <Link
+        href={href}
+        prefetch={false}
+        className="group flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
+      >
         <span className={`grid size-7 shrink-0 place-items-center rounded-lg ${toneClasses[tone]}`}>
           <Icon />
         </span>

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Bell } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
 import { useCan } from '@/components/team/viewer';
 import { Card } from '@/components/ui/card';
 import { Figure, Figures } from '@/components/ui/figures';
@@ -16,7 +17,6 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { useNow } from '@/components/ui/use-now';
 import { WebhookTable } from '@/components/webhooks/webhook-table';
 import { NoWebhooks } from '@/components/webhooks/webhooks-screen';
-import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
 import { api } from '@/lib/client/api';
 import { formatCount, plural } from '@/lib/client/format';
 import type { Stats } from '@/lib/contracts/overview';
@@ -53,7 +53,10 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
       <Figure name="Received" note="Emails accepted">
         {formatCount(totals.received)}
       </Figure>
-      <Figure name="Delivered" note={totals.failed ? `${formatCount(totals.failed)} failed` : 'None failed'}>
+      <Figure
+        name="Delivered"
+        note={totals.failed ? `${formatCount(totals.failed)} ran out of retries` : 'None failed'}
+      >
         {formatCount(totals.delivered)}
       </Figure>
       <DeliveryTimeFigure totals={totals} />
@@ -106,7 +109,10 @@ export function OverviewScreen() {
   );
   return (
     <>
-      <PageHeader title="Overview" actions={<Segmented label="Period" value={range} options={RANGES} onChange={setRange} />} />
+      <PageHeader
+        title="Overview"
+        actions={<Segmented label="Period" value={range} options={RANGES} onChange={setRange} />}
+      />
       <QueryState query={stats} loading={LOADING}>
         {(stats) => (
           <div className="grid grid-cols-1 gap-4">
@@ -118,7 +124,13 @@ export function OverviewScreen() {
             {isAdmin && settings?.alertHost === null && <AlertOffer />}
             <Card flush title="Webhook health" actions={allWebhooks}>
               <QueryState query={webhooks}>
-                {(all) => (all.length ? <WebhookTable webhooks={all.toSorted(worstFirst).slice(0, SHOWN_WEBHOOKS)} /> : <NoWebhooks />)}
+                {(all) =>
+                  all.length ? (
+                    <WebhookTable webhooks={all.toSorted(worstFirst).slice(0, SHOWN_WEBHOOKS)} />
+                  ) : (
+                    <NoWebhooks />
+                  )
+                }
               </QueryState>
             </Card>
           </div>

@@ -6,7 +6,11 @@ export interface Series {
   colour: string;
 }
 
-export const RECEIVED: Series = { key: 'received', name: 'Received', colour: 'var(--color-line-strong)' };
+export const RECEIVED: Series = {
+  key: 'received',
+  name: 'Received',
+  colour: 'color-mix(in oklab, var(--color-muted) 45%, var(--color-surface))',
+};
 export const OUTCOMES: Series[] = [
   { key: 'delivered', name: 'Delivered', colour: 'var(--color-accent)' },
   { key: 'failed', name: 'Failed', colour: 'var(--color-danger)' },

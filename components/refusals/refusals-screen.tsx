@@ -25,7 +25,10 @@ export function RefusalsScreen() {
   const [since, until] = [period.since ?? undefined, period.until ?? undefined];
   // Not polled: on a public server strangers are refused all day, and the rows would never stand still.
   const query = useQuery(
-    api.refusals.list.queryOptions({ input: { q, since, until, cursor: paging.cursor }, placeholderData: keepPreviousData }),
+    api.refusals.list.queryOptions({
+      input: { q, since, until, cursor: paging.cursor },
+      placeholderData: keepPreviousData,
+    }),
   );
 
   const empty =
@@ -41,7 +44,10 @@ export function RefusalsScreen() {
 
   return (
     <>
-      <PageHeader title="Refused mail" description="Mailslot turned these away and kept no copy. After a bounce, the sender has to send the email again." />
+      <PageHeader
+        title="Refused mail"
+        description="Mailslot turned these away and kept no copy. After a bounce, the sender has to send the email again."
+      />
       <div className="mb-4 flex flex-wrap items-center gap-2">
         <FilterBox label="Filter by recipient or sender" {...box} className="mr-auto" />
         <PeriodFilter

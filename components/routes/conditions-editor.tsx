@@ -39,7 +39,12 @@ function ConditionFields({ index, problem }: { index: number; problem?: string }
 
   return (
     <>
-      <Field hideLabel label="Part of the email" error={isHeader ? undefined : field.error} className="w-39 max-sm:w-full">
+      <Field
+        hideLabel
+        label="Part of the email"
+        error={isHeader ? undefined : field.error}
+        className="w-39 max-sm:w-full"
+      >
         <Select
           {...field.control}
           value={isHeader ? HEADER_PREFIX : condition.field}

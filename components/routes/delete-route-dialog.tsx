@@ -17,7 +17,9 @@ interface DeleteRouteDialogProps {
 
 export function DeleteRouteDialog({ route, onClose, onDeleted }: DeleteRouteDialogProps) {
   const { id, name, recipient } = route;
-  const remove = useMutation(api.routes.delete.mutationOptions({ onSuccess: () => void toast.success('Route deleted') }));
+  const remove = useMutation(
+    api.routes.delete.mutationOptions({ onSuccess: () => void toast.success('Route deleted') }),
+  );
   const query = useQuery(api.routes.get.queryOptions({ input: { id }, gcTime: 0, enabled: !remove.isSuccess }));
   const address = <Untrusted className="font-medium">{recipient}</Untrusted>;
   return (

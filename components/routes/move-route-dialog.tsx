@@ -18,7 +18,14 @@ export function MoveRouteDialog({ route, onClose }: { route: Route; onClose: () 
   const input = { q: useSettled(text), order: 'priority', limit: SHOWN } as const;
   const query = useQuery(api.routes.list.queryOptions({ input, placeholderData: keepPreviousData }));
   const others = query.data?.data.filter(({ id }) => id !== route.id) ?? [];
-  const move = useMutation(api.routes.move.mutationOptions({ onSuccess() { toast.success("Route moved"); onClose(); } }));
+  const move = useMutation(
+    api.routes.move.mutationOptions({
+      onSuccess() {
+        toast.success('Route moved');
+        onClose();
+      },
+    }),
+  );
 
   const button = (position: 'before' | 'after', other: Route) => (
     <Button

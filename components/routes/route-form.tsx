@@ -3,8 +3,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { useWatch } from 'react-hook-form';
 import { toast } from 'sonner';
-import { Form, shownInForm, SubmitButton, TextField } from '@/components/team/form';
+import { Form, shownInForm, SubmitButton, TextField, useIsInteractive } from '@/components/team/form';
 import { Editor, EditorSection, literalInput, SaveBar, SwitchField, useLeave } from '@/components/ui/editor';
+import { SkeletonRows } from '@/components/ui/skeleton';
 import { client } from '@/lib/client/api';
 import type { NewRoute, Route } from '@/lib/contracts/routes';
 import { ActionsEditor } from './actions-editor';
@@ -14,10 +15,10 @@ import { routeValues, toValues, type RouteValues } from './route-values';
 import { useBacktest } from './use-backtest';
 
 const ADDRESS_HINT = (
-  <>
+  <span className="*:whitespace-nowrap">
     One address, or many with a star: <code>ticket-*@example.com</code>, <code>*@example.com</code>. Tags such as{' '}
     <code>support+77@</code> are covered too.
-  </>
+  </span>
 );
 
 function RouteFields() {
@@ -72,6 +73,8 @@ export function RouteForm({ route }: { route: Partial<Route> }) {
     onSuccess: () => void toast.success(id ? 'Route saved' : 'Route created'),
     ...shownInForm,
   });
+  // What is typed before the page's scripts have loaded would be lost.
+  if (!useIsInteractive()) return <SkeletonRows />;
   return (
     <Form
       schema={routeValues}

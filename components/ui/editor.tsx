@@ -16,7 +16,7 @@ import { Switch } from './switch';
 export function Editor({ aside, children }: { aside: ReactNode; children: ReactNode }) {
   return (
     <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-      <div className="grid grid-cols-1 gap-4">{children}</div>
+      <div className="grid grid-cols-1 gap-4 **:scroll-my-28">{children}</div>
       <div className="xl:sticky xl:top-20">{aside}</div>
     </div>
   );

@@ -21,7 +21,7 @@ export function DeleteWebhookDialog({ webhook: { id, name, health } }: { webhook
   const undelivered = health.pending + health.failed;
   const trigger = (
     <Button size="sm" className="text-danger">
-      <Trash2 /> Delete…
+      <Trash2 /> Delete webhook…
     </Button>
   );
   return (
@@ -38,7 +38,11 @@ export function DeleteWebhookDialog({ webhook: { id, name, health } }: { webhook
         <Notice tone="warning" title="Routes still send mail to it">
           Change or delete these first:
           {routes.map((route) => (
-            <Link key={route.id} href={`/routes/${route.id}`} className="link block w-fit max-w-full truncate leading-6">
+            <Link
+              key={route.id}
+              href={`/routes/${route.id}`}
+              className="link block w-fit max-w-full truncate leading-6"
+            >
               <Untrusted>{route.name}</Untrusted>
             </Link>
           ))}

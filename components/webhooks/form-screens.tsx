@@ -68,7 +68,10 @@ export function EditWebhookScreen({ id }: { id: string }) {
 
   return (
     <>
-      <PageHeader back={{ href: page, label: 'Back' }} title={<Untrusted>{`Edit ${query.data?.name ?? 'webhook'}`}</Untrusted>} />
+      <PageHeader
+        back={{ href: page, label: 'Back' }}
+        title={<Untrusted>{`Edit ${query.data?.name ?? 'webhook'}`}</Untrusted>}
+      />
       <QueryState query={{ ...query, data: query.isFetchedAfterMount ? query.data : undefined }}>
         {(webhook) => <WebhookForm webhook={webhook} onSave={(values) => save(values, webhook)} />}
       </QueryState>

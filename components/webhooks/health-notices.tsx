@@ -44,7 +44,9 @@ export function HealthNotices({ webhook }: { webhook: Webhook }) {
           <RecoveryOffer webhook={webhook} />
         </Notice>
       )}
-      {canReplay && health.failed > 0 && <ReplayFailedBanner filter={{ webhookId: id, status: 'failed', resolved: false }} />}
+      {canReplay && health.failed > 0 && (
+        <ReplayFailedBanner filter={{ webhookId: id, status: 'failed', resolved: false }} />
+      )}
       {hasNoRoute && <Notice title="No route sends mail to this webhook" action={addRoute} className="mb-4" />}
     </>
   );

@@ -2,7 +2,7 @@
 export const VERIFIERS = {
   'Node.js': String.raw`import { createHmac, timingSafeEqual } from 'node:crypto';
 
-// header: X-MLND-Signature. body: the bytes as they came, not yet parsed.
+// header: X-MLND-Signature. body: the raw bytes, not yet parsed.
 export function verify(secret, header, body) {
   const time = /^t=(\d+),/.exec(header)?.[1];
   if (!time || Math.abs(Date.now() / 1000 - time) > 300) return false;
@@ -15,7 +15,7 @@ export function verify(secret, header, body) {
 }`,
   Python: String.raw`import hmac, re, time
 
-# header: X-MLND-Signature. body: the bytes as they came, not yet parsed.
+# header: X-MLND-Signature. body: the raw bytes, not yet parsed.
 def verify(secret: str, header: str | None, body: bytes) -> bool:
     stamp = re.match(r"t=([0-9]{1,12}),", header or "")
     if not stamp or abs(time.time() - int(stamp[1])) > 300:

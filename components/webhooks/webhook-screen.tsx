@@ -36,7 +36,11 @@ function PauseButton({ webhook: { id, paused } }: { webhook: Webhook }) {
     }),
   );
   return (
-    <Button variant={paused ? 'primary' : 'secondary'} loading={update.isPending} onClick={() => update.mutate({ id, paused: !paused })}>
+    <Button
+      variant={paused ? 'primary' : 'secondary'}
+      loading={update.isPending}
+      onClick={() => update.mutate({ id, paused: !paused })}
+    >
       {paused ? <Play /> : <Pause />} {paused ? 'Resume' : 'Pause'}
     </Button>
   );
@@ -124,7 +128,12 @@ export function WebhookScreen({ id }: { id: string }) {
   );
   return (
     <>
-      <PageHeader back={{ href: '/webhooks', label: 'Webhooks' }} title={title ?? 'Webhook'} description={description} actions={actions} />
+      <PageHeader
+        back={{ href: '/webhooks', label: 'Webhooks' }}
+        title={title ?? 'Webhook'}
+        description={description}
+        actions={actions}
+      />
       <QueryState query={query}>{(webhook) => <Details webhook={webhook} />}</QueryState>
     </>
   );

@@ -31,7 +31,11 @@ function RoutesCard({ id }: { id: string }) {
           <ul className="divide-y">
             {data.map((route) => (
               <li key={route.id}>
-                <Link href={`/routes/${route.id}`} prefetch={false} className="grid grid-cols-2 gap-4 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
+                <Link
+                  href={`/routes/${route.id}`}
+                  prefetch={false}
+                  className="grid grid-cols-2 gap-4 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
+                >
                   <Untrusted className="truncate font-medium">{route.name}</Untrusted>
                   <Untrusted className="truncate text-right text-muted">{route.recipient}</Untrusted>
                 </Link>
@@ -58,7 +62,9 @@ export function WebhookSettings({ webhook }: { webhook: Webhook }) {
               {includeBody && format === 'mailland' && ', with the whole text'}
             </Fact>
             <Fact name="Retries">{describeSchedule(webhook.retrySchedule)}</Fact>
-            <Fact name="After an outage">{webhook.replayOnRecovery ? 'Replayed automatically' : 'Replayed by a person'}</Fact>
+            <Fact name="After an outage">
+              {webhook.replayOnRecovery ? 'Replayed automatically' : 'Replayed by a person'}
+            </Fact>
             <Fact name="Rate limit">{ratePerSecond ? `${ratePerSecond} a second` : 'None'}</Fact>
             <Fact name="At once">Up to {webhook.maxInFlight}</Fact>
             <Fact name="Timeout">{webhook.timeoutSeconds} s</Fact>
@@ -71,7 +77,11 @@ export function WebhookSettings({ webhook }: { webhook: Webhook }) {
         </Card>
         <RoutesCard id={webhook.id} />
       </div>
-      <Card title="Signing secret" description="Shown once, when it was made." actions={isAdmin && <RotateSecretDialog webhook={webhook} />}>
+      <Card
+        title="Signing secret"
+        description="Shown once, when it was made."
+        actions={isAdmin && <RotateSecretDialog webhook={webhook} />}
+      >
         {previousSecretUntil && (
           <Notice tone="accent" className="mb-4">
             Requests are signed with the old secret too, until <Time value={previousSecretUntil} format="full" />.

@@ -10,7 +10,12 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
   return (
     <Tr>
       <Td>
-        <Link href={`/webhooks/${webhook.id}`} prefetch={false} {...rowLink} className={`${rowLink.className} block truncate`}>
+        <Link
+          href={`/webhooks/${webhook.id}`}
+          prefetch={false}
+          {...rowLink}
+          className={`${rowLink.className} block truncate`}
+        >
           <Untrusted>{webhook.name}</Untrusted>
         </Link>
         <p className="truncate text-xs/5 text-muted">{destinationOf(webhook)}</p>

@@ -32,7 +32,11 @@ export function WebhooksScreen() {
   );
   return (
     <>
-      <PageHeader title="Webhooks" description="The applications that get your mail, and how each is doing." actions={create} />
+      <PageHeader
+        title="Webhooks"
+        description="The applications that get your mail, and how each is doing."
+        actions={create}
+      />
       <Card flush>
         <QueryState query={query} empty={<NoWebhooks />}>
           {({ data }) => <WebhookTable webhooks={data} />}

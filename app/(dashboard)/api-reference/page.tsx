@@ -2,5 +2,6 @@ import { ApiReferenceScreen } from '@/components/api-reference/api-reference-scr
 
 export const metadata = { title: 'API reference' };
 
-export default  function ApiReferencePage() { 
-return <ApiReferenceScreen />; }
+export default function ApiReferencePage() {
+  return <ApiReferenceScreen />;
+}

@@ -2,5 +2,6 @@ import { DomainsScreen } from '@/components/domains/domains-screen';
 
 export const metadata = { title: 'Domains' };
 
-export default  function DomainsPage() { 
-return <DomainsScreen />; }
+export default function DomainsPage() {
+  return <DomainsScreen />;
+}

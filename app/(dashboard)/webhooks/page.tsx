@@ -2,5 +2,6 @@ import { WebhooksScreen } from '@/components/webhooks/webhooks-screen';
 
 export const metadata = { title: 'Webhooks' };
 
-export default  function WebhooksPage() { 
-return <WebhooksScreen />; }
+export default function WebhooksPage() {
+  return <WebhooksScreen />;
+}

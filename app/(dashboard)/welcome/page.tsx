@@ -3,5 +3,10 @@ import { AdminsOnly } from '@/components/team/admins-only';
 
 export const metadata = { title: 'Get started' };
 
-export default  function WelcomePage() { 
-return <AdminsOnly title={metadata.title}><WelcomeScreen /></AdminsOnly>; }
+export default function WelcomePage() {
+  return (
+    <AdminsOnly title={metadata.title}>
+      <WelcomeScreen />
+    </AdminsOnly>
+  );
+}

@@ -39,7 +39,13 @@ function HeaderFields({ index, isStored }: { index: number; isStored: boolean })
   return (
     <>
       <Field hideLabel label="Header name" error={name.error} className="w-52 max-sm:w-full">
-        <Input {...literalInput} {...name.control} readOnly={isStored} placeholder="X-Api-Key" className="read-only:bg-subtle" />
+        <Input
+          {...literalInput}
+          {...name.control}
+          readOnly={isStored}
+          placeholder="X-Api-Key"
+          className="read-only:bg-subtle"
+        />
       </Field>
       <Field hideLabel label="Header value" error={value.error} className="flex-1 basis-40">
         <Input {...secretInput} {...value.control} placeholder={isStored ? 'Stored. Type to replace it.' : 'Value'} />

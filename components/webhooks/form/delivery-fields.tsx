@@ -50,8 +50,20 @@ export function LimitFields() {
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-3">
       <TextField name="ratePerSecond" label="Rate limit" hint="Requests a second" placeholder="No limit" {...number} />
-      <TextField name="maxInFlight" label="At once" hint="Requests open at a time" placeholder={String(DEFAULT_IN_FLIGHT)} {...number} />
-      <TextField name="timeoutSeconds" label="Timeout" hint="Seconds to wait for an answer" placeholder={String(timeoutSeconds)} {...number} />
+      <TextField
+        name="maxInFlight"
+        label="At once"
+        hint="Requests open at a time"
+        placeholder={String(DEFAULT_IN_FLIGHT)}
+        {...number}
+      />
+      <TextField
+        name="timeoutSeconds"
+        label="Timeout"
+        hint="Seconds to wait for an answer"
+        placeholder={String(timeoutSeconds)}
+        {...number}
+      />
     </div>
   );
 }

@@ -15,7 +15,13 @@ export function EndpointFields() {
         inputMode="url"
         {...literalInput}
       />
-      <TextField name="name" label="Name" placeholder="Helpdesk" hint="Optional. By default, the URL’s host." autoComplete="off" />
+      <TextField
+        name="name"
+        label="Name"
+        placeholder="Helpdesk"
+        hint="Optional. By default, the URL’s host."
+        autoComplete="off"
+      />
     </>
   );
 }

@@ -27,10 +27,17 @@ export function FormatPreview() {
   );
   const isSample = query.data?.emailId === null;
   return (
-    <Card title="What your application gets" description={isSample ? 'On a sample, until real mail has arrived.' : 'On a real email. Nothing is sent.'}>
+    <Card
+      title="What your application gets"
+      description={isSample ? 'On a sample, until real mail has arrived.' : 'On a real email. Nothing is sent.'}
+    >
       <div className="grid grid-cols-1 gap-3">
         {emails.length > 0 && (
-          <Select aria-label="Email to preview" value={emailId ?? ''} onChange={(event) => setEmailId(event.target.value || undefined)}>
+          <Select
+            aria-label="Email to preview"
+            value={emailId ?? ''}
+            onChange={(event) => setEmailId(event.target.value || undefined)}
+          >
             <option value="">The newest email</option>
             {emails.map((email) => (
               <option key={email.id} value={email.id}>
@@ -45,7 +52,7 @@ export function FormatPreview() {
             const code = isJson ? JSON.stringify(JSON.parse(body), null, 2) : (body ?? '');
             return (
               <>
-                <CodeBlock label="Preview" code={code} className="xl:max-h-[calc(100dvh-22rem)]" />
+                <CodeBlock label="Preview" code={code} className="xl:max-h-[calc(100dvh-24rem)]" />
                 <p className="text-xs text-muted">
                   <code>{contentType.split(';')[0]}</code> · {formatBytes(bodyBytes)}
                   {!bodyIsWhole && ' · too long to show whole, or not all text'}

@@ -1,5 +1,6 @@
-import { Form, SubmitButton, TextField } from '@/components/team/form';
+import { Form, SubmitButton, TextField, useIsInteractive } from '@/components/team/form';
 import { Editor, EditorSection, SaveBar } from '@/components/ui/editor';
+import { SkeletonRows } from '@/components/ui/skeleton';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { BasicAuthFields, HeadersEditor } from './access-fields';
 import { LimitFields, RetryFields } from './delivery-fields';
@@ -15,6 +16,8 @@ interface WebhookFormProps {
 
 export function WebhookForm({ webhook, onSave }: WebhookFormProps) {
   const save = (values: WebhookValues) => onSave(values).catch((error) => Promise.reject(atFormFields(error, values)));
+  // What is typed before the page's scripts have loaded would be lost.
+  if (!useIsInteractive()) return <SkeletonRows />;
   return (
     <Form schema={webhookValues(webhook)} defaults={toValues(webhook)} onSubmit={save}>
       <Editor aside={<FormatPreview />}>
@@ -26,7 +29,10 @@ export function WebhookForm({ webhook, onSave }: WebhookFormProps) {
           <RetryFields />
           <LimitFields />
         </EditorSection>
-        <EditorSection title="Access" description="Passwords and header values are stored encrypted, and never shown again.">
+        <EditorSection
+          title="Access"
+          description="Passwords and header values are stored encrypted, and never shown again."
+        >
           <BasicAuthFields hasStored={webhook?.hasCredentials ?? false} />
           <HeadersEditor />
           {!webhook && (

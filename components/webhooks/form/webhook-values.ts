@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { readWaits, writeWaits } from '@/components/webhooks/retry-words';
 import { ApiError } from '@/lib/contracts/errors';
-import { FORMAT_DEFAULTS, formatName, RETRY_PRESETS, webhookUrl, type FormatName } from '@/lib/contracts/webhook-fields';
+import {
+  FORMAT_DEFAULTS,
+  formatName,
+  RETRY_PRESETS,
+  webhookUrl,
+  type FormatName,
+} from '@/lib/contracts/webhook-fields';
 import type { NewWebhook, Webhook } from '@/lib/contracts/webhooks';
 
 /** An optional number, which stays text while it is typed. */
@@ -40,7 +46,8 @@ export const schedulesOf = (format: FormatName) => ({
 
 export const webhookValues = (stored?: Webhook) =>
   fields.superRefine(({ url, credentials, username, headers, retry, retrySchedule }, context) => {
-    const refuse = (path: string, message: string) => context.addIssue({ code: 'custom', path: path.split('.'), message });
+    const refuse = (path: string, message: string) =>
+      context.addIssue({ code: 'custom', path: path.split('.'), message });
     if (credentials === 'new' && !/^[^:]+$/.test(username)) refuse('username', 'Give a user name, without a colon.');
     if (credentials === 'stored' && stored && URL.canParse(url) && new URL(url).origin !== new URL(stored.url).origin)
       refuse('credentials', 'The stored password is never sent to another server. Enter it again, or choose None.');
@@ -72,7 +79,7 @@ export function toValues(webhook?: Webhook): WebhookValues {
     retrySchedule: writeWaits(retrySchedule),
     // Left empty, it follows the format.
     timeoutSeconds: timeoutSeconds === defaults.timeoutSeconds ? '' : String(timeoutSeconds),
-    maxInFlight: String(webhook?.maxInFlight ?? DEFAULT_IN_FLIGHT),
+    maxInFlight: webhook && webhook.maxInFlight !== DEFAULT_IN_FLIGHT ? String(webhook.maxInFlight) : '',
     ratePerSecond: String(webhook?.ratePerSecond ?? ''),
     replayOnRecovery: webhook?.replayOnRecovery ?? false,
     secret: '',

@@ -3,5 +3,10 @@ import { AdminsOnly } from '@/components/team/admins-only';
 
 export const metadata = { title: 'New route' };
 
-export default  function NewRoutePage() { 
-return <AdminsOnly title={metadata.title}><NewRouteScreen /></AdminsOnly>; }
+export default function NewRoutePage() {
+  return (
+    <AdminsOnly title={metadata.title}>
+      <NewRouteScreen />
+    </AdminsOnly>
+  );
+}

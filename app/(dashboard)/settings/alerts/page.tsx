@@ -3,5 +3,10 @@ import { AdminsOnly } from '@/components/team/admins-only';
 
 export const metadata = { title: 'Alerts' };
 
-export default  function AlertsPage() { 
-return <AdminsOnly title={metadata.title}><AlertsScreen /></AdminsOnly>; }
+export default function AlertsPage() {
+  return (
+    <AdminsOnly title={metadata.title}>
+      <AlertsScreen />
+    </AdminsOnly>
+  );
+}

@@ -1,0 +1,38 @@
+import { addMember, expect, signIn, test } from './support';
+import { expectSoundPage } from './support/sound-page';
+
+test('an empty install leads to a delivered, a failed and a replayed email', async ({ page, install }) => {
+  const mailslot = await install();
+  await signIn(page.request, mailslot, await addMember(mailslot, 'admin'));
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+
+  await page.goto(mailslot.url);
+  await expect(page).toHaveURL(`${mailslot.url}/welcome`);
+  await press('Open the test inbox');
+  await press('Send a test email');
+  await expect(page.getByText('Your first email was delivered')).toBeVisible();
+
+  await press('Break the receiver and send another');
+  await expect(page.getByRole('list', { name: 'Steps' })).toContainText(/Attempt [23] of 3/);
+  await page.reload();
+  await expect(page.getByRole('switch', { name: 'Fail every request' })).toBeChecked();
+  await expectSoundPage(page);
+  await press('Mend the receiver');
+  await press('Replay the failed email');
+  await expect(page.getByText('The replay was delivered')).toBeVisible();
+  await expect(page.locator('[aria-current=step]')).toContainText('Connect your own application and domain');
+
+  const { data } = await mailslot.api('GET', '/v1/deliveries');
+  expect(data).toMatchObject([
+    { status: 'delivered', replayOf: data[1].eventId },
+    { status: 'failed', attemptCount: 3 },
+    { status: 'delivered', replayOf: null },
+  ]);
+
+  await press('Remove the test inbox…');
+  await press('Remove');
+  await expect(page.getByRole('button', { name: 'Open the test inbox' })).toBeVisible();
+  expect((await mailslot.api('GET', '/v1/webhooks')).data).toEqual([]);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(page.getByText('Nothing needs attention')).toBeVisible();
+});
