@@ -8,6 +8,8 @@ export interface BatchOptions<Item, Result> {
   /** Gives one result for each item, in order. */
   run(items: Item[]): Promise<Result[]>;
   maxItems: number;
+  /** While items come faster than one at a time, batches start this far apart: fewer and larger ones cost less. */
+  spacingMs?: number;
   /** After such an error the items are run one by one, so that a bad one does not fail its neighbours. */
   isItemFault?(error: unknown): boolean;
   /** A batch that runs longer than `afterMs` lets the next one start, up to `max` at once. */
@@ -18,6 +20,7 @@ export interface BatchOptions<Item, Result> {
 export function batcher<Item, Result>({
   run,
   maxItems,
+  spacingMs = 0,
   isItemFault,
   overlap,
 }: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
@@ -25,6 +28,7 @@ export function batcher<Item, Result>({
   let running = 0;
   let late = 0;
   let scheduled = false;
+  let nextStartAt = 0;
 
   async function settle(batch: Waiting<Item, Result>[]): Promise<void> {
     try {
@@ -47,6 +51,7 @@ export function batcher<Item, Result>({
         schedule();
       }, overlap.afterMs);
     running++;
+    nextStartAt = waiting.length > 1 && waiting.length < maxItems ? performance.now() + spacingMs : 0;
     await settle(waiting.splice(0, maxItems));
     running--;
     clearTimeout(patience);
@@ -57,7 +62,9 @@ export function batcher<Item, Result>({
   function schedule(): void {
     if (scheduled || !waiting.length || running > late || running >= (overlap?.max ?? 1)) return;
     scheduled = true;
-    setImmediate(start);
+    const wait = nextStartAt - performance.now();
+    if (wait >= 1) setTimeout(start, wait);
+    else setImmediate(start);
   }
 
   return (item) =>

@@ -5,6 +5,7 @@ import { raiseAlerts } from '@/lib/services/alerts/raise-alerts';
 import { sendAlerts } from '@/lib/services/alerts/send-alerts';
 import { findNextDue } from '@/lib/services/deliveries/due-deliveries';
 import { announceWorker, PRESENCE_INTERVAL_MS, withdrawWorker } from '@/lib/services/installation/worker-presence';
+import { TIDY_INTERVAL_MS, tidySearchIndex } from '@/lib/services/processing/tidy-search-index';
 import { advanceBulkReplay, findDueBulkReplays } from '@/lib/services/replays/advance-bulk-replay';
 import { recoverWebhooks } from '@/lib/services/replays/recover-webhooks';
 import { abandonDeliveries } from '@/lib/services/webhooks/delete-webhook';
@@ -50,6 +51,7 @@ export function startJobs(workerId: string, processor: Processor, dispatcher: Di
     repeat('intake', SWEEP_MS, signal, () => processor.catchUp()),
     repeat('deliveries', SWEEP_MS, signal, sweepDeliveries),
     repeat('replays', SWEEP_MS, signal, sweepReplays),
+    repeat('search index', TIDY_INTERVAL_MS, signal, tidySearchIndex),
     repeat('alerts', SWEEP_MS, signal, () => raiseAlerts().then(sendAlerts)),
   ];
 

@@ -53,7 +53,7 @@ export function startThreadPools() {
     }, TICK_MS);
     return readers.run(tasks, { signal: limit.signal }).finally(() => clearInterval(timer));
   }
-  const readSmall = batcher({ run, maxItems: 64, isItemFault: () => true, overlap: SMALL });
+  const readSmall = batcher({ run, maxItems: 64, spacingMs: 10, isItemFault: () => true, overlap: SMALL });
   const readLarge = batcher({ run, maxItems: 1, overlap: LARGE });
   const read = (task: ReadTask) =>
     task.source instanceof Uint8Array ? readSmall(task) : readLarge({ ...task, storeWait: newStoreWait() });

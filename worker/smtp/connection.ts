@@ -1,4 +1,5 @@
 import { SMTPConnection } from 'smtp-server/lib/smtp-connection.js';
+import { DataReader } from './data-reader';
 
 const STARTS_WITH_ENHANCED_CODE = /^[245]\.\d+\.\d+ /;
 
@@ -15,6 +16,10 @@ export class Connection extends SMTPConnection {
   /** Without the 100 ms that smtp-server waits before each greeting. */
   override init(): void {
     this._setListeners(() => this.connectionReady());
+  }
+
+  override _createParser(): DataReader {
+    return Object.setPrototypeOf(super._createParser(), DataReader.prototype);
   }
 
   /** Lets a reply choose its own enhanced code, where smtp-server has one for each basic code. */

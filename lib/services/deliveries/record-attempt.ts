@@ -96,6 +96,7 @@ const insertAttempts = batchStatement(`
 
 export const recordAttempt = batcher<AttemptRecord, void>({
   maxItems: 500,
+  spacingMs: 40,
   isItemFault: isRowFault,
   async run(records) {
     const byWebhook = Map.groupBy(records, (record) => record.webhookId);

@@ -39,6 +39,7 @@ const insertReadings = batchStatement<{ id: string }>(`
 /** Resolves to false when the email was deleted, or processed by someone else, in the meantime. */
 export const commitReading = batcher({
   maxItems: 500,
+  spacingMs: 25,
   isItemFault: isRowFault,
   async run(results: { reading: NewReading; deliveries: NewDelivery[] }[]) {
     const readings = results.map(({ reading }) => reading);

@@ -105,11 +105,12 @@ END $$;
 CREATE TRIGGER email_deleted AFTER DELETE ON email
   FOR EACH ROW WHEN (OLD.blob_key IS NOT NULL) EXECUTE FUNCTION note_orphan_blob();
 
--- A message of usual size stays in its row: out of line it would cost several rows and index entries.
 CREATE TABLE raw_message (
   email_id text COLLATE "C" PRIMARY KEY,
   bytes bytea NOT NULL
-) WITH (toast_tuple_target = 8160);
+);
+-- Compressed, a message of usual size stays in its row: out of line it would cost several rows and index entries.
+ALTER TABLE raw_message ALTER bytes SET STORAGE MAIN;
 
 CREATE TABLE intake (
   email_id text COLLATE "C" PRIMARY KEY,
@@ -128,7 +129,7 @@ CREATE TABLE reading (
 ) WITH (toast_tuple_target = 8160);
 CREATE INDEX reading_thread ON reading (thread_id, email_id);
 CREATE INDEX reading_undelivered ON reading (outcome, email_id) WHERE outcome <> 'webhook';
-CREATE INDEX reading_terms ON reading USING gin (terms);
+CREATE INDEX reading_terms ON reading USING gin (terms) WITH (gin_pending_list_limit = 16384);
 
 -- PostgreSQL's default compression is several times slower, but not every build has LZ4.
 DO $$
