@@ -17,7 +17,7 @@ import { serveDns } from './dns-server';
 import { fill, startTrickle } from './fill';
 import { startReceivers } from './receivers';
 import { cookieHeader, serveSignInLink, signIn } from './sign-in';
-import { lookUp, MX_HOST, SENDING_HOST } from './zone';
+import { MX_HOST, SENDING_HOST, ZONE } from './zone';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -33,7 +33,6 @@ async function freePort(wanted: number): Promise<string> {
 /** Of the user's settings only the ports count, since any other may name a real database, store or service. */
 async function useThrowawaySettings(): Promise<void> {
   const wanted = usualPorts();
-  const dns = await serveDns(lookUp);
   const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'mailslot-demo-'));
   process.once('exit', () => fs.rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
   exportToEnvironment({
@@ -42,7 +41,7 @@ async function useThrowawaySettings(): Promise<void> {
     PORT: await freePort(wanted.web),
     MAILSLOT_SMTP_PORT: await freePort(wanted.smtp),
     MAILSLOT_DATA_DIR: dataDir,
-    MAILSLOT_DNS_SERVERS: `${LOOPBACK}:${dns.address().port}`,
+    MAILSLOT_DNS_SERVERS: await serveDns(ZONE),
     MAILSLOT_HOSTNAME: MX_HOST,
     MAILSLOT_LOG_LEVEL: 'error',
   });

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { RESPONSE_CODE, type LookUp } from './dns-server';
+import type { Zone } from './dns-server';
 
 export const MX_HOST = 'mx.example.com';
 export const SENDING_HOST = 'out.relay.example';
@@ -21,7 +21,8 @@ const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 20
 const dkimRecord = `v=DKIM1; k=rsa; p=${publicKey.export({ type: 'spki', format: 'der' }).toString('base64')}`;
 const mx = (exchange: string) => ({ MX: { exchange, preference: 10 } });
 
-const RECORDS = new Map<string, Record<string, unknown>>([
+/** All of DNS, as the demo sees it. */
+export const ZONE: Zone = new Map<string, Record<string, unknown>>([
   // Our domains: one that is set up, and one whose mail still goes elsewhere. A third has no record at all.
   ['example.com', mx(MX_HOST)],
   ['example.net', mx('mx.old-provider.example')],
@@ -34,16 +35,11 @@ const RECORDS = new Map<string, Record<string, unknown>>([
   ['homemail.example', { TXT: 'v=spf1 ip4:127.0.0.0/8 ~all' }],
 ]);
 for (const domain of SIGNING_DOMAINS) {
-  RECORDS.set(domain, { TXT: 'v=spf1 ip4:127.0.0.0/8 -all' });
-  RECORDS.set(`_dmarc.${domain}`, { TXT: 'v=DMARC1; p=quarantine' });
-  RECORDS.set(`${SELECTOR}._domainkey.${domain}`, { TXT: dkimRecord });
+  ZONE.set(domain, { TXT: 'v=spf1 ip4:127.0.0.0/8 -all' });
+  ZONE.set(`_dmarc.${domain}`, { TXT: 'v=DMARC1; p=quarantine' });
+  // A TXT record is made of strings of up to 255 bytes.
+  ZONE.set(`${SELECTOR}._domainkey.${domain}`, { TXT: dkimRecord.match(/.{1,255}/g) });
 }
-
-/** All of DNS, as the demo sees it. */
-export const lookUp: LookUp = (name, type) => ({
-  code: RECORDS.has(name) ? RESPONSE_CODE.noError : RESPONSE_CODE.noSuchName,
-  values: [RECORDS.get(name)?.[type] ?? []].flat(),
-});
 
 /** How mail with this From is signed, if it is. */
 export function dkimOf(from: string) {

@@ -46,9 +46,8 @@ async function checkServer(client: pg.Client): Promise<Finding[]> {
   if ((await show('transaction_read_only')) === 'on') {
     findings.push(problem('It is read-only.', 'Point DATABASE_URL at the primary server.'));
   }
-  for (const name of ['fsync', 'synchronous_commit']) {
-    if ((await show(name)) !== 'off') continue;
-    findings.push(warning(`${name} is off, so a crash can lose accepted mail.`, `Set ${name} = on in PostgreSQL.`));
+  if ((await show('fsync')) === 'off') {
+    findings.push(warning('fsync is off, so a power cut can lose accepted mail.', 'Set fsync = on in PostgreSQL.'));
   }
   return findings;
 }

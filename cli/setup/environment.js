@@ -33,10 +33,10 @@ export function toolEnvironment(extra) {
   return { ...process.env, NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1', ...extra };
 }
 
-/** Whether npm is installing this checkout's packages, as opposed to packing it or installing it elsewhere. */
-export function isInstallInCheckout() {
+/** Whether npm is at work in this checkout (`npm ci`, `npx mailslot`), and not making a package of it. */
+export function isWorkInCheckout() {
   const { npm_command: command = '', npm_config_local_prefix: project } = process.env;
-  return ['ci', 'install'].includes(command) && project === root;
+  return project === root && !['pack', 'publish', 'run', 'run-script'].includes(command);
 }
 
 /** A checkout's `.env` fills in what the environment lacks. Next would otherwise apply it to the web role alone. */

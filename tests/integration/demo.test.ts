@@ -24,15 +24,17 @@ test("the demo fills an instance of its own, leaves the user's alone, and is gon
 
   const welcome = await fetch(printed('signs you in:'), { redirect: 'manual' });
   const cookie = welcome.headers.getSetCookie().map((line) => line.split(';')[0]);
-  async function list(name: string): Promise<any[]> {
-    const headers = { cookie: cookie.join('; '), 'x-mailslot-csrf': '1' };
-    return (await (await fetch(`${welcome.headers.get('location')}/v1/${name}?limit=200`, { headers })).json()).data;
-  }
+  const headers = { cookie: cookie.join('; '), 'x-mailslot-csrf': '1' };
+  const get = async (path: string) =>
+    (await fetch(`${welcome.headers.get('location')}/v1/${path}`, { headers })).json();
+  const list = async (name: string): Promise<any[]> => (await get(`${name}?limit=200`)).data;
   const kindsOf = (items: any[], pick: (item: any) => string) => [...new Set(items.map(pick))].sort().join(' ');
 
   const emails = await list('emails');
   expect(kindsOf(emails, (email) => email.status)).toMatch(/^delivered failed pending (processing )?stored unrouted$/);
   expect(kindsOf(emails, (email) => email.kind ?? 'person')).toBe('auto_reply automated bounce list person');
+  const signed = await get(`emails/${emails.find((email) => email.subject?.startsWith('The print')).id}`);
+  expect(signed.authentication).toMatchObject({ spf: { result: 'pass' }, dkim: { result: 'pass' } });
   expect(emails.filter((email) => email.isSpam)).toHaveLength(2);
   expect(kindsOf(await list('webhooks'), (webhook) => webhook.health.status)).toBe('failing healthy paused');
   expect(kindsOf(await list('refusals'), (refusal) => refusal.reason)).toBe('no_route rejected');
