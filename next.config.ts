@@ -46,6 +46,8 @@ const nextConfig: NextConfig = {
   experimental: {
     // A page takes memory only once somebody opens it.
     preloadEntriesOnStart: false,
+    // The installed folder may be read-only.
+    isrFlushToDisk: false,
     agentUpgrade: false,
     mcpServer: false,
   },
