@@ -34,7 +34,7 @@ describe.each(['postmark', 'postmark-raw', 'sendgrid', 'sendgrid-raw', 'mailgun'
     const got = await read(recipient, email);
     expect({ ...got, text: withLf(got.text) }).toEqual({
       envelope: { from: 'bounce+a=b@example.org', to: recipient },
-      from: 'ada@example.org',
+      from: expect.stringContaining('<ada@example.org>'),
       ...{ subject: SUBJECT, text: TEXT, html: '<p>Grüße</p>' },
       ...{ attachments: [file], inline: { 'logo@a.test': logo }, spamScore: expect.any(Number) },
     });
@@ -46,6 +46,11 @@ describe.each(['postmark', 'postmark-raw', 'sendgrid', 'sendgrid-raw', 'mailgun'
     expect([got.subject, withLf(got.text), got.attachments]).toEqual(['First', TEXT, []]);
     expect(got.envelope.from).toBeFalsy();
     expect(got.spamScore).toBeLessThan(99);
+  });
+
+  test.each([undefined, 'Mail Delivery <MAILER-DAEMON>'])('Anymail reads an email from %s', async (From) => {
+    const got = await read(recipient, message({ text: TEXT, to: 'Everyone <all>', headers: { From } }), '');
+    expect(withLf(got.text)).toBe(TEXT);
   });
 
   test.each(['a"; name="token', `${'請'.repeat(400)}.pdf`, 'folder/', '..'])(

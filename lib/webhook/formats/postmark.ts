@@ -12,8 +12,12 @@ const NOT_THE_SENDERS = /^(from|to|b?cc|reply-to|subject|date|return-path|receiv
 
 const mailboxHash = (address: string) => /^[^+]*\+(.*?)"?(?:@[^@]*)?$/.exec(address)?.[1] ?? '';
 
+/** Anymail raises an error at an address without a domain, as in `From: MAILER-DAEMON`. This one is RFC 2606's. */
+const withDomain = (address: string) =>
+  /.@./.test(address) ? address : `${address.replaceAll('@', '') || 'unknown'}@domain.invalid`;
+
 const full = ({ address, name }: Mailbox) => ({
-  Email: oneLine(address),
+  Email: withDomain(oneLine(address)),
   Name: oneLine(name),
   MailboxHash: mailboxHash(address),
 });
@@ -48,7 +52,7 @@ const attachment = ({ fileName, contentType, sizeBytes, contentId = '', read }: 
 
 export async function renderPostmark(context: RenderContext, more?: Record<string, Piece[]>): Promise<Rendered> {
   const { email, recipients } = context.event;
-  const { from = { address: '' }, to, cc, replyTo, subject } = email.digest;
+  const { from = { address: email.mailFrom }, to, cc, replyTo, subject } = email.digest;
   const [recipient = ''] = recipients;
   const bcc = unnamedRecipients(context.event);
   const { text, html = '', replyText, headers } = await context.content();

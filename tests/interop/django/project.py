@@ -18,7 +18,12 @@ settings.configure(
         "WEBHOOK_SECRET": os.environ["BASIC_AUTH"],
         "MAILGUN_WEBHOOK_SIGNING_KEY": os.environ["SIGNING_KEY"],
     },
-    LOGGING={"version": 1, "handlers": {"out": {"class": "logging.StreamHandler"}}, "root": {"handlers": ["out"]}},
+    LOGGING={
+        "version": 1,
+        "disable_existing_loggers": False,
+        "handlers": {"out": {"class": "logging.StreamHandler"}},
+        "root": {"handlers": ["out"]},
+    },
 )
 
 from anymail.signals import inbound
@@ -35,7 +40,7 @@ def remember(sender, event, **kwargs):
     read.append(
         {
             "envelope": {"from": message.envelope_sender, "to": message.envelope_recipient},
-            "from": message.from_email.addr_spec,
+            "from": message["From"],
             "subject": message.subject,
             "text": message.text,
             "html": message.html,

@@ -9,6 +9,7 @@ import { newBoundary } from '@/lib/webhook/formats/shared/form';
 import { areUtf8, readWhole } from '@/lib/webhook/formats/shared/message';
 import { LATIN_1 } from '@/tests/support/latin-1-message';
 import { message } from '@/tests/support/message';
+import { fileStart, TNEF, tnef } from '@/tests/unit/parse/wrapper-builders';
 import { bytesOf, inChunks, render } from './support';
 
 const encodedWord = (text: string) => `=?utf-8?B?${Buffer.from(text).toString('base64')}?=`;
@@ -30,6 +31,15 @@ describe('a large message', () => {
         expect((await read()).equals(bytes)).toBe(true);
       }
     }
+  });
+
+  test('is read only a few times, however many files its winmail.dat holds', async () => {
+    const files = Array.from({ length: 200 }, (_, index) => Buffer.alloc(100, index));
+    const content = tnef(...files.flatMap((file): [number, Buffer][] => [fileStart, [TNEF.fileData, file]]));
+    const email = message({ attachments: [{ fileName: 'winmail.dat', contentType: 'application/ms-tnef', content }] });
+    const { json, bytesRead } = await render('postmark', email, { chunkBytes: 500 });
+    expect((await json()).Attachments.map(({ Content }: any) => Buffer.from(Content, 'base64'))).toEqual(files);
+    expect(bytesRead).toBeLessThan(email.length * 5);
   });
 
   test('keeps every character of a long text', async () => {

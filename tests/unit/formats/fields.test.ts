@@ -110,7 +110,15 @@ describe('postmark', () => {
 
   test('has every field for a message with no header', async () => {
     expect(await (await render('postmark', '\r\n', { mailFrom: '' })).json()).toMatchObject({
-      ...{ From: '', To: '', ToFull: [], Subject: '', TextBody: '', HtmlBody: '', Attachments: [] },
+      ...{
+        From: 'unknown@domain.invalid',
+        To: '',
+        ToFull: [],
+        Subject: '',
+        TextBody: '',
+        HtmlBody: '',
+        Attachments: [],
+      },
       Date: 'Tue, 05 Jan 2027 09:12:40 +0000',
     });
   });

@@ -18,9 +18,10 @@ interface Options {
   chunkBytes?: number;
 }
 
-export const inChunks = (bytes: Buffer, size: number): RawMessage => ({
+export const inChunks = (bytes: Buffer, size: number, onRead = (bytes: number): unknown => bytes): RawMessage => ({
   size: bytes.length,
   async *read(start, end) {
+    onRead(end - start);
     for (let at = start; at < end; at += size) yield bytes.subarray(at, Math.min(at + size, end));
   },
 });
@@ -29,7 +30,8 @@ export const inChunks = (bytes: Buffer, size: number): RawMessage => ({
 export async function render(name: FormatName, message: string | Buffer, options: Options = {}) {
   const { recipients = ['support+77@example.com'], mailFrom = 'bounce@example.org', chunkBytes } = options;
   const stored = Buffer.concat([Buffer.from(TRACE), Buffer.from(message)]);
-  const raw = chunkBytes ? inChunks(stored, chunkBytes) : stored;
+  let bytesRead = 0;
+  const raw = chunkBytes ? inChunks(stored, chunkBytes, (bytes) => (bytesRead += bytes)) : stored;
   const event: WebhookEvent = {
     ...{ eventId: 'evt_1', idempotencyKey: 'key', replayOf: null, routeId: null, routeName: null, recipients },
     email: {
@@ -65,7 +67,7 @@ export async function render(name: FormatName, message: string | Buffer, options
   const bytes = await read();
   const response = () => new Response(new Uint8Array(bytes), { headers: { 'content-type': rendered.contentType } });
   return {
-    ...{ ...rendered, stored, bytes, read, asked },
+    ...{ ...rendered, stored, bytes, read, asked, bytesRead },
     json: (): Promise<any> => response().json(),
     /** Read by Node's own form parser. */
     entries: async () => [...(await response().formData())],

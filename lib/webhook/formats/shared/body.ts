@@ -2,7 +2,8 @@ import type { Body, EventEmail } from '@/lib/webhook/event';
 
 /** The body for a message up to this size is made once. A larger one's is made as it is read. */
 const SMALL_MESSAGE_BYTES = 256 * 1024;
-const SLICE_LENGTH = 128 * 1024;
+/** Longer strings fall out of V8's young heap, which doubles their cost. */
+export const SLICE_LENGTH = 64 * 1024;
 
 export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
@@ -42,7 +43,7 @@ export function textPiece(text: string, escape = (slice: string) => slice): Piec
 
 /** Base64, a few groups of `groupBytes` at a time, so that only the end is padded. A multiple of 3 is needed. */
 export async function* base64Of(chunks: Chunks, groupBytes = 3): AsyncIterable<string> {
-  const step = groupBytes * Math.floor(SLICE_LENGTH / 2 / groupBytes);
+  const step = groupBytes * Math.floor(SLICE_LENGTH / groupBytes);
   let held: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = held.length ? Buffer.concat([held, chunk]) : chunk;

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import { base64Of, textPiece, type Chunks, type Piece } from './body';
+import { base64Of, SLICE_LENGTH, textPiece, type Chunks, type Piece } from './body';
 
 const escape = (text: string) => JSON.stringify(text).slice(1, -1);
 
@@ -20,7 +20,9 @@ export const jsonText = (text: string): Piece[] => ['"', textPiece(text, escape)
 export function jsonUtf8(read: () => Chunks): Piece[] {
   async function* escaped() {
     const decoder = new StringDecoder();
-    for await (const chunk of read()) yield Buffer.from(escape(decoder.write(chunk)));
+    for await (const chunk of read())
+      for (let at = 0; at < chunk.length; at += SLICE_LENGTH)
+        yield Buffer.from(escape(decoder.write(chunk.subarray(at, at + SLICE_LENGTH))));
     yield Buffer.from(decoder.end());
   }
   return ['"', escaped, '"'];
