@@ -38,7 +38,10 @@ describe('a large message', () => {
     const content = tnef(...files.flatMap((file): [number, Buffer][] => [fileStart, [TNEF.fileData, file]]));
     const email = message({ attachments: [{ fileName: 'winmail.dat', contentType: 'application/ms-tnef', content }] });
     const { json, bytesRead } = await render('postmark', email, { chunkBytes: 500 });
-    expect((await json()).Attachments.map(({ Content }: any) => Buffer.from(Content, 'base64'))).toEqual(files);
+    expect((await json()).Attachments.map(({ Content }: any) => Buffer.from(Content, 'base64'))).toEqual([
+      content,
+      ...files,
+    ]);
     expect(bytesRead).toBeLessThan(email.length * 5);
   });
 
