@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { log } from '@/lib/infra/log';
+import { log, logEmail } from '@/lib/infra/log';
 import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
 import { sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
@@ -29,13 +29,13 @@ export async function attemptDelivery(
   threads: ThreadPools,
 ): Promise<AttemptRecord | undefined> {
   const number = delivery.attemptCount + 1;
-  const ids = { emailId: delivery.email.id, deliveryId: delivery.id, webhookId: endpoint.id, attempt: number };
+  const emailId = delivery.email.id;
   let opening: Promise<MessageSource> | undefined;
   const source = () => (opening ??= sourceOf(delivery.email, delivery.bytes));
 
   const access = { raw: () => source().then(openSource), content: () => source().then(threads.content) };
   const attempt = await sendAttempt(endpoint, delivery, number, access).catch((err: unknown) => {
-    log().error({ err, ...ids }, 'The stored message could not be read');
+    log().error({ err, emailId, deliveryId: delivery.id }, 'The stored message could not be read');
     const since = Math.max(unreadableSince.get(delivery.id) ?? Date.now(), delivery.dueAt.getTime());
     unreadableSince.set(delivery.id, since);
     return Date.now() - since > STORE_PATIENCE_MS ? unsentAttempt(endpoint, number) : undefined;
@@ -43,8 +43,10 @@ export async function attemptDelivery(
   if (!attempt) return undefined;
 
   const record = concludeAttempt(delivery, endpoint, attempt);
-  if (record.status === 'delivered') log().debug(ids, 'Delivered');
-  else log().warn({ ...ids, cause: causeOf(record.outcome).code, status: record.status }, 'An attempt failed');
+  const { status, outcome } = record;
+  const fields = { webhookId: endpoint.id, attempt: number };
+  if (status === 'delivered') logEmail('info', 'Delivered', emailId, fields);
+  else logEmail('warn', 'An attempt failed', emailId, { ...fields, cause: causeOf(outcome).code, status });
   return record;
 }
 

@@ -1,4 +1,4 @@
-import { log } from '@/lib/infra/log';
+import { log, logEmail } from '@/lib/infra/log';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
 import { claimEmails } from '@/lib/services/intake/claim-emails';
 import { commitReading } from '@/lib/services/processing/commit-reading';
@@ -87,6 +87,6 @@ export class Processor {
       bytes,
     }));
     await this.dispatcher.handOver(due, () => commitReading(processed));
-    log().debug({ emailId: email.id, outcome: reading.outcome }, 'Processed');
+    logEmail('info', 'Processed', email.id, { outcome: reading.outcome });
   }
 }

@@ -1,6 +1,6 @@
 import type { SMTPServerDataStream } from 'smtp-server';
 import { config } from '@/lib/infra/config';
-import { log } from '@/lib/infra/log';
+import { logEmail } from '@/lib/infra/log';
 import { acceptEmail } from '@/lib/services/intake/accept-email';
 import { RESERVED_SECONDS } from '@/lib/services/intake/claim-emails';
 import { Spool } from '@/lib/services/intake/spool';
@@ -78,7 +78,7 @@ export async function receiveMessage(
     reservedSeconds: RESERVED_SECONDS,
   });
   if (email) processor.take(email, message.bytes);
-  log().debug({ emailId: id, resend: !email }, 'Accepted');
+  logEmail('info', email ? 'Accepted' : 'Accepted again, as a resend', id);
   connection.progressAt = performance.now();
   return `2.0.0 Queued as ${id}`;
 }
