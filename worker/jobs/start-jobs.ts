@@ -8,12 +8,18 @@ import { announceWorker, PRESENCE_INTERVAL_MS, withdrawWorker } from '@/lib/serv
 import { TIDY_INTERVAL_MS, tidySearchIndex } from '@/lib/services/processing/tidy-search-index';
 import { advanceBulkReplay, findDueBulkReplays } from '@/lib/services/replays/advance-bulk-replay';
 import { recoverWebhooks } from '@/lib/services/replays/recover-webhooks';
+import { enforceRetention } from '@/lib/services/retention/enforce-retention';
+import { foldStats } from '@/lib/services/retention/fold-stats';
+import { findOrphans } from '@/lib/services/store/find-orphans';
+import { removeOrphans } from '@/lib/services/store/remove-orphans';
 import { abandonDeliveries } from '@/lib/services/webhooks/delete-webhook';
 import type { Dispatcher } from '@/worker/delivery/dispatcher';
 import type { Processor } from '@/worker/processing/processor';
 import { repeat } from './repeat';
 
 const SWEEP_MS = 1000;
+const ORPHANS_MS = 5000;
+const HOUSEKEEPING_MS = 600_000;
 
 /** The queue wakes this worker on time. The sweep finds the same work from the rows alone, so it runs on a timer and not on the queue. */
 export function startJobs(workerId: string, processor: Processor, dispatcher: Dispatcher) {
@@ -53,6 +59,9 @@ export function startJobs(workerId: string, processor: Processor, dispatcher: Di
     repeat('replays', SWEEP_MS, signal, sweepReplays),
     repeat('search index', TIDY_INTERVAL_MS, signal, tidySearchIndex),
     repeat('alerts', SWEEP_MS, signal, () => raiseAlerts().then(sendAlerts)),
+    repeat('retention', HOUSEKEEPING_MS, signal, () => enforceRetention(signal).then(foldStats)),
+    repeat('store scan', HOUSEKEEPING_MS, signal, () => findOrphans(signal)),
+    repeat('orphans', ORPHANS_MS, signal, () => removeOrphans(signal)),
   ];
 
   return {
