@@ -1,8 +1,11 @@
 import { Command } from 'commander';
+import { backup } from './commands/backup';
 import { demo } from './commands/demo';
 import { doctor } from './commands/doctor';
 import { keys } from './commands/keys';
 import { listen } from './commands/listen';
+import { moveStore } from './commands/move-store';
+import { restore } from './commands/restore';
 import { send } from './commands/send';
 import { start } from './commands/start';
 import { users } from './commands/users';
@@ -25,6 +28,9 @@ const program = new Command('mailslot')
   .addCommand(web)
   .addCommand(worker)
   .addCommand(users)
-  .addCommand(keys);
+  .addCommand(keys)
+  .addCommand(backup)
+  .addCommand(restore)
+  .addCommand(moveStore);
 
 await explainUsageErrors(program).parseAsync();

@@ -1,0 +1,55 @@
+import { inRoot } from '@/cli/setup/paths.js';
+import { say } from '@/cli/setup/run.js';
+import * as value from '@/lib/infra/config/value-types';
+import { openStore } from '@/lib/infra/store';
+import { createBackup } from '@/lib/services/backup/create-backup';
+import { restoreBackup } from '@/lib/services/backup/restore-backup';
+import { moveStore } from '@/lib/services/store/move-store';
+import { withDatabase } from './with-database';
+
+const LISTED_IDS = 20;
+
+const describeLost = (ids: string[]) =>
+  `Emails whose messages were missing from the store (${ids.length}): ${ids.slice(0, LISTED_IDS).join(', ')}${ids.length > LISTED_IDS ? ', …' : '.'}`;
+
+function parseStore(text: string) {
+  const { data, error } = value.store.safeParse(text.trim());
+  if (!data) throw new Error(`The new store ${error.issues[0]?.message}.`);
+  return data;
+}
+
+function parseFolder(text: string): string {
+  const location = parseStore(text);
+  if (location.kind !== 'folder')
+    throw new Error('A backup is a folder. Copy it to a bucket with a tool such as rclone.');
+  return location.path;
+}
+
+export async function backup(folder: string): Promise<void> {
+  const root = parseFolder(folder);
+  const { copied, hasSecret, lost } = await withDatabase('installed', () => createBackup(root));
+  console.log(`Backed up the database and the store (${copied} large messages) to ${root}.`);
+  console.log(
+    hasSecret ? 'It holds the generated secret: keep it private.' : 'A restore also needs your MAILSLOT_SECRET.',
+  );
+  if (lost.length) throw new Error(describeLost(lost));
+}
+
+export async function restore(folder: string): Promise<void> {
+  const root = parseFolder(folder);
+  const restoring = () => restoreBackup(root, inRoot('prisma/migrations'));
+  const { takenAt, emails, blobs, lost } = await withDatabase('any', restoring);
+  console.log(`Restored ${emails} emails (${blobs} of them large) as of ${takenAt}. Mailslot can be started.`);
+  if (lost.length) say(describeLost(lost));
+}
+
+export async function move(destination: string, { ignoreMissing = false }): Promise<void> {
+  const target = openStore(parseStore(destination));
+  const moving = () => moveStore(target, { ignoreLost: ignoreMissing });
+  const { copied, present, lost, running, switched } = await withDatabase('installed', moving);
+  console.log(`Copied and verified ${copied} messages; ${present} were there already.`);
+  if (lost.length) say(describeLost(lost));
+  if (running) throw new Error('Not moved yet, as Mailslot is running: stop all of it, and run this command again.');
+  if (!switched) throw new Error('Not moved: put the missing messages back, or add --ignore-missing.');
+  console.log(`Moved. Set MAILSLOT_STORE=${target.name} and start Mailslot. The old store can then be removed.`);
+}

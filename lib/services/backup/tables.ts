@@ -1,0 +1,55 @@
+// Tables travel as COPY text, which needs no pg_dump of the server's version and loads into any later PostgreSQL.
+import fs from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import pg from 'pg';
+import copyStreams from 'pg-copy-streams';
+import { config } from '@/lib/infra/config';
+import { syncFolder } from '@/lib/infra/config/data-folder';
+import type { BackupFolder } from './backup-folder';
+
+/** One transaction on a connection of its own, free of the time limits that suit the server's other work. */
+export async function inLongTransaction<T>(mode: string, work: (client: pg.Client) => Promise<T>): Promise<T> {
+  const client = new pg.Client({ connectionString: config().databaseUrl, keepAlive: true }).on('error', () => {});
+  await client.connect();
+  try {
+    await client.query(`BEGIN ${mode}; SET LOCAL statement_timeout = 0;
+      SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL datestyle = ISO`);
+    const result = await work(client);
+    await client.query('COMMIT');
+    return result;
+  } finally {
+    await client.end();
+  }
+}
+
+/** Those that others refer to come first. The queue has a schema of its own, and holds nothing that the rows do not. */
+async function listTables(client: pg.Client): Promise<string[]> {
+  const { rows } = await client.query<{ name: string }>(`
+    SELECT relname AS name FROM pg_class c
+    WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> '_prisma_migrations'
+    ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'), oid`);
+  return rows.map(({ name }) => name);
+}
+
+export async function dumpTables(client: pg.Client, backup: BackupFolder): Promise<void> {
+  fs.mkdirSync(backup.tablesFolder, { mode: 0o700 });
+  for (const table of await listTables(client)) {
+    await pipeline(
+      client.query(copyStreams.to(`COPY ${pg.escapeIdentifier(table)} TO STDOUT`)),
+      createGzip({ level: 1 }),
+      fs.createWriteStream(backup.tableFile(table), { flags: 'wx', mode: 0o600, flush: true }),
+    );
+  }
+  syncFolder(backup.tablesFolder);
+}
+
+export async function loadTables(client: pg.Client, backup: BackupFolder): Promise<void> {
+  for (const table of await listTables(client)) {
+    const file = backup.tableFile(table);
+    const loading = client.query(copyStreams.from(`COPY ${pg.escapeIdentifier(table)} FROM STDIN`));
+    await pipeline(fs.createReadStream(file), createGunzip(), loading).catch((cause: Error) => {
+      throw new Error(`Could not load ${file} (${cause.message}). Nothing was restored.`, { cause });
+    });
+  }
+}
