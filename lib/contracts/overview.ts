@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { searchText } from './emails';
+import { download, searchText } from './emails';
 import { pageOf, paging, period, id, time } from './fields';
 import { operation } from './operation';
 import { httpUrl } from './webhook-fields';
@@ -114,6 +114,9 @@ export const system = {
     description: '503, naming the part, unless the database answers and a worker accepts mail.',
   }).output(z.object({ status: z.literal('ok') })),
   stats: operation('viewer', 'GET', '/stats', 'Get counts over time, and the backlog').input(statsQuery).output(stats),
+  metrics: operation('viewer', 'GET', '/metrics', 'Get metrics for Prometheus', { outputStructure: 'detailed' }).output(
+    download('text/plain'),
+  ),
   settings: operation('viewer', 'GET', '/settings', 'Describe this installation').output(installation),
   updateSettings: operation('admin', 'PATCH', '/settings', 'Set or remove the alert URL')
     .input(z.strictObject({ alertUrl: httpUrl.nullable().describe('A Slack-compatible incoming webhook.') }))

@@ -1,0 +1,94 @@
+import { refusalReason } from '@/lib/contracts/overview';
+import manifest from '@/package.json' with { type: 'json' };
+import { family, type Sample } from './exposition';
+import { readFigures, type Tally, type WebhookFigures } from './read-figures';
+
+/** Of the classes of `timeBin`, every fourth ends a bucket: from 19 ms to 87 minutes. */
+const BUCKET_BINS = [8, 12, 16, 20, 24, 28, 32, 36, 40, 44];
+
+const binSeconds = (bin: number) => 2 ** (bin / 2) / 1000;
+const total = (tallies: Tally[]) => tallies.reduce((sum, { count }) => sum + count, 0);
+const ageSeconds = (time?: Date | null) => (time ? Math.max(Date.now() - time.getTime(), 0) / 1000 : 0);
+
+function histogram(tallies: Tally[]): Sample[] {
+  const upTo = (last: number) => total(tallies.filter(({ bin }) => bin <= last));
+  return [
+    ...BUCKET_BINS.map((bin): Sample => [upTo(bin), { le: binSeconds(bin + 0.5).toPrecision(3) }, '_bucket']),
+    [total(tallies), { le: '+Inf' }, '_bucket'],
+    [tallies.reduce((sum, { bin, count }) => sum + count * binSeconds(bin), 0), {}, '_sum'],
+    [total(tallies), {}, '_count'],
+  ];
+}
+
+export async function renderMetrics(): Promise<string> {
+  const { tallies, webhooks, refusals, due, ...figures } = await readFigures();
+  const groups = Map.groupBy(tallies, ({ metric, webhookId }) => metric + webhookId);
+  const counted = (metric: string, webhookId = '') => total(groups.get(metric + webhookId) ?? []);
+  const overdue = new Map(due.map(({ webhookId, dueAt }) => [webhookId, ageSeconds(dueAt)]));
+  const eachWebhook = (value: (webhook: WebhookFigures) => number, labels = {}) =>
+    webhooks.map((webhook): Sample => [value(webhook), { webhook: webhook.id, ...labels }]);
+  const gauge = (name: string, help: string, value: number | Sample[]) =>
+    family(name, 'gauge', help, typeof value === 'number' ? [[value]] : value);
+
+  return [
+    gauge('build_info', 'The version of the process that answered.', [[1, { version: manifest.version }]]),
+    gauge('workers', 'Workers that accept mail.', figures.workers),
+    family('emails_received_total', 'counter', 'Emails accepted and processed.', [[counted('received')]]),
+    gauge('emails_unprocessed', 'Emails accepted and not yet routed.', figures.unprocessed),
+    gauge('oldest_unprocessed_email_age_seconds', 'Zero if there is none.', ageSeconds(figures.oldestUnprocessedAt)),
+    gauge(
+      'refusals_last_hour',
+      'SMTP refusals on record for the last hour.',
+      refusalReason.options.map((reason) => [refusals.find((row) => row.reason === reason)?._count ?? 0, { reason }]),
+    ),
+    family(
+      'deliveries_total',
+      'counter',
+      'Deliveries that succeeded, or failed for good.',
+      ['delivered', 'failed'].flatMap((status) => eachWebhook(({ id }) => counted(status, id), { status })),
+    ),
+    family(
+      'delivery_seconds',
+      'histogram',
+      'From arrival to the successful attempt.',
+      histogram(tallies.filter(({ metric }) => metric === 'delivered')),
+    ),
+    gauge(
+      'deliveries_pending',
+      'Deliveries that wait for an attempt.',
+      eachWebhook(({ pending }) => pending),
+    ),
+    gauge(
+      'deliveries_unresolved',
+      'Failed, and neither replayed nor dismissed.',
+      eachWebhook(({ unresolved }) => unresolved),
+    ),
+    gauge(
+      'oldest_overdue_delivery_age_seconds',
+      'How long the longest due attempt has been due. Paused webhooks do not count.',
+      Math.max(0, ...overdue.values()),
+    ),
+    gauge(
+      'webhook_info',
+      'The name of each webhook.',
+      webhooks.map(({ id, name }) => [1, { webhook: id, name }]),
+    ),
+    gauge(
+      'webhook_paused',
+      'One while it is paused.',
+      eachWebhook(({ paused }) => Number(paused)),
+    ),
+    gauge(
+      'webhook_overdue_seconds',
+      'How long its longest due attempt has been due.',
+      eachWebhook(({ id }) => overdue.get(id) ?? 0),
+    ),
+    gauge(
+      'webhook_consecutive_failures',
+      'Failed attempts since its last success.',
+      eachWebhook(({ failures }) => failures),
+    ),
+    gauge('orphan_blobs', 'Messages in the store that no email has, and that will be removed.', figures.orphans),
+    gauge('database_size_bytes', 'The size of the database, without its WAL.', figures.databaseBytes),
+  ].join('');
+}
