@@ -1,8 +1,10 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
-import forge from 'node-forge';
+import { createRequire } from 'node:module';
 
 /** A new key and a certificate for it, both in one PEM text. */
 export function selfSignedPem(hostname: string, notAfter: Date): string {
+  // Loaded only here, since an installation needs it once in its life.
+  const forge: typeof import('node-forge') = createRequire(import.meta.url)('node-forge');
   const pair = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const keyPem = String(pair.privateKey.export({ type: 'pkcs8', format: 'pem' }));
   const key = forge.pki.privateKeyFromPem(keyPem);
