@@ -1,5 +1,5 @@
 import { addMember, expect, signIn, test } from './support';
-import { expectSoundPage } from './support/sound-page';
+import { expectUsableEverywhere } from './support/both-themes';
 
 test('an empty install leads to a delivered, a failed and a replayed email', async ({ page, install }) => {
   const mailslot = await install();
@@ -16,7 +16,7 @@ test('an empty install leads to a delivered, a failed and a replayed email', asy
   await expect(page.getByRole('list', { name: 'Steps' })).toContainText(/Attempt [23] of 3/);
   await page.reload();
   await expect(page.getByRole('switch', { name: 'Fail every request' })).toBeChecked();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   await press('Mend the receiver');
   await press('Replay the failed email');
   await expect(page.getByText('The replay was delivered')).toBeVisible();

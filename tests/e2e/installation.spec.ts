@@ -1,10 +1,11 @@
 import { startReceiver } from '@/tests/support';
 import { expect, test } from './support';
-import { expectSoundPage } from './support/sound-page';
+import { expectUsableEverywhere } from './support/both-themes';
+import { storeRoute } from './support/mail';
 
 test('a domain shows the record that it needs, and what DNS says now', async ({ page, mailslot, signInAs }) => {
   const name = 'a-domain.example.com';
-  await mailslot.api('POST', '/v1/routes', { name, recipient: `*@${name}`, actions: [{ type: 'store' }] });
+  await storeRoute(mailslot, `*@${name}`);
   const { hostname } = await mailslot.api('GET', '/v1/settings');
   mailslot.dns.records[name] = { MX: 'other.example.net' };
   await signInAs('viewer');
@@ -13,7 +14,7 @@ test('a domain shows the record that it needs, and what DNS says now', async ({ 
   await expect(card).toContainText('Points elsewhere');
   await expect(card).toContainText('10 other.example.net');
   await expect(card.getByRole('button', { name: `Copy ${hostname}` })).toBeVisible();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 
   mailslot.dns.records[name] = { MX: hostname };
   await page.getByRole('button', { name: 'Check again' }).click();
@@ -25,11 +26,7 @@ test('the overview asks for an alert URL, which is tested and never shown again'
   mailslot,
   signInAs,
 }) => {
-  await mailslot.api('POST', '/v1/routes', {
-    name: 'Alerts',
-    recipient: 'alerts@example.com',
-    actions: [{ type: 'store' }],
-  });
+  await storeRoute(mailslot, 'alerts@example.com');
   const chat = await startReceiver();
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   await signInAs('admin');
@@ -48,7 +45,7 @@ test('the overview asks for an alert URL, which is tested and never shown again'
   chat.handler = () => 404;
   await press('Send a test alert');
   await expect(page.getByText('The test alert did not arrive')).toBeVisible();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 
   await press('Turn off…');
   await press('Turn off');
@@ -68,5 +65,5 @@ test('the API reference lists every operation, and one can be linked to', async 
   await page.getByLabel('Filter operations').fill('CREATE route');
   await expect(operations).toHaveCount(1);
   await expect(page.getByText('Lower runs first')).toBeVisible();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 });

@@ -1,9 +1,7 @@
-import { message, openSmtp, startReceiver, type Mailslot } from '@/tests/support';
+import { message, openSmtp, startReceiver } from '@/tests/support';
 import { expect, test } from './support';
-import { expectSoundPage } from './support/sound-page';
-
-const keep = (mailslot: Mailslot, name: string, recipient: string, more = {}) =>
-  mailslot.api('POST', '/v1/routes', { name, recipient, actions: [{ type: 'store' }], ...more });
+import { expectUsableEverywhere } from './support/both-themes';
+import { sendUntil, storeRoute } from './support/mail';
 
 test('a route is tried on recent mail as it is typed, then created, disabled and deleted', async ({
   page,
@@ -12,9 +10,9 @@ test('a route is tried on recent mail as it is typed, then created, disabled and
 }) => {
   const address = 'orders@editor.example.com';
   const receiver = await startReceiver();
-  const earlier = await keep(mailslot, 'Earlier orders', address);
-  for (const subject of ['Refund 17', 'REFUND 4', 'Thanks']) await mailslot.send(address, message({ subject }));
-  await expect.poll(async () => (await mailslot.api('GET', `/v1/emails?routeId=${earlier.id}`)).data).toHaveLength(3);
+  const earlier = await storeRoute(mailslot, address);
+  for (const subject of ['Refund 17', 'REFUND 4', 'Thanks'])
+    await sendUntil(mailslot, 'stored', { to: address, subject });
   await mailslot.api('DELETE', `/v1/routes/${earlier.id}`);
   await signInAs('admin');
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
@@ -46,7 +44,7 @@ test('a route is tried on recent mail as it is typed, then created, disabled and
   await press('Add action');
   await page.getByLabel('What to do').last().selectOption('Keep, and send nowhere');
   await page.getByLabel('Stop here').click();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   await press('Create route');
 
   await page.getByLabel('Filter by name or address').fill('editor.example');
@@ -79,7 +77,7 @@ test('a route is tried on recent mail as it is typed, then created, disabled and
 });
 
 test('a route rejects a sender, and refused mail says why and offers a route', async ({ page, mailslot, signInAs }) => {
-  await keep(mailslot, 'Jobs', 'jobs@refusing.example.com');
+  await storeRoute(mailslot, 'jobs@refusing.example.com');
   await signInAs('admin');
   await page.goto('/routes/new?recipient=jobs@refusing.example.com');
   await page.getByLabel('What to do').selectOption('Reject');
@@ -97,14 +95,15 @@ test('a route rejects a sender, and refused mail says why and offers a route', a
 
   await page.goto('/refused?q=refusing.example');
   await expect(page.getByRole('row', { name: 'jobs@' })).toContainText('A route rejects this mail');
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   await page.getByRole('link', { name: 'Add a route' }).click();
   await expect(page.getByLabel('Address')).toHaveValue('carers@refusing.example.com');
 });
 
 test('routes are reordered on a page, over its edge, and from afar', async ({ page, mailslot, signInAs }) => {
   const created = [];
-  for (let n = 1; n <= 52; n++) created.push(await keep(mailslot, `Queue ${n}.`, `q${n}@order.example.com`));
+  for (let n = 1; n <= 52; n++)
+    created.push(await storeRoute(mailslot, `q${n}@order.example.com`, { name: `Queue ${n}.` }));
   const order = async () =>
     (await mailslot.api('GET', '/v1/routes?q=order.example&order=priority&limit=60')).data.map(
       (route: any) => route.name,
@@ -118,7 +117,7 @@ test('routes are reordered on a page, over its edge, and from afar', async ({ pa
   await expect(names.first()).toHaveText('Queue 2.');
   await press('Move Queue 50. down');
   await expect(names).toHaveText(['Queue 50.', 'Queue 52.']);
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 
   await press('Actions for Queue 52.');
   await page.getByRole('menuitem', { name: 'Move…' }).click();
@@ -138,11 +137,11 @@ test('routes are reordered on a page, over its edge, and from afar', async ({ pa
 
 test('a viewer reads a route, and is offered no change', async ({ page, mailslot, signInAs }) => {
   const conditions = [{ field: 'header:list-id', operator: 'contains', value: 'x'.repeat(900) }];
-  await keep(mailslot, 'W'.repeat(200), 'read@viewing.example.com', { conditions });
+  await storeRoute(mailslot, 'read@viewing.example.com', { name: 'W'.repeat(200), conditions });
   await signInAs('viewer');
   await page.goto('/routes?q=viewing.example');
   await page.getByRole('table').getByRole('link').click();
   await expect(page.getByRole('definition').filter({ hasText: 'Header list-id contains' })).toBeVisible();
   await expect(page.getByRole('main').getByRole('button')).toHaveCount(0);
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 });

@@ -1,8 +1,9 @@
 import type { Page } from '@playwright/test';
 import { RETRY_PRESETS } from '@/lib/contracts/webhook-fields';
-import { message, startReceiver, type Received, type Receiver } from '@/tests/support';
+import { startReceiver, type Received, type Receiver } from '@/tests/support';
 import { expect, test } from './support';
-import { expectSoundPage } from './support/sound-page';
+import { expectUsableEverywhere } from './support/both-themes';
+import { sendUntil, storeRoute } from './support/mail';
 
 let receiver: Receiver;
 test.beforeEach(async () => void (receiver = await startReceiver()));
@@ -23,13 +24,8 @@ test('a webhook is created, tested, edited and deleted, and no secret is shown t
   mailslot,
   signInAs,
 }) => {
-  await mailslot.api('POST', '/v1/routes', {
-    name: 'Preview',
-    recipient: 'preview@hooks.example.com',
-    actions: [{ type: 'store' }],
-  });
-  const emailId = await mailslot.send('preview@hooks.example.com', message({ subject: 'Seen in the preview' }));
-  await expect.poll(async () => (await mailslot.api('GET', `/v1/emails/${emailId}`)).status).toBe('stored');
+  await storeRoute(mailslot, 'preview@hooks.example.com');
+  await sendUntil(mailslot, 'stored', { to: 'preview@hooks.example.com', subject: 'Seen in the preview' });
   await signInAs('admin');
   await page.goto('/webhooks/new');
   await page.getByLabel('URL').fill(receiver.url);
@@ -46,7 +42,7 @@ test('a webhook is created, tested, edited and deleted, and no secret is shown t
   await page.getByLabel('Header value').fill('token-4711');
   await press(page, 'Create webhook');
   await expect(page.getByLabel('Header value')).toHaveAccessibleDescription('Mailslot sets this header itself.');
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   await page.getByLabel('Header name').fill('X-Token');
   await press(page, 'Create webhook');
 
@@ -104,7 +100,7 @@ test('after a rotation both secrets verify, and a webhook in use cannot be delet
   await press(page, 'Done');
   await expect(page.getByText('signed with the old secret too')).toBeVisible();
   expect(await page.content()).not.toContain(secret);
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 
   const sent = await receiver.first(await mailslot.send('rotate@hooks.example.com'));
   expect([webhook.secret, secret, 'another'].map((one) => verify(one, sent))).toEqual([true, true, false]);
@@ -121,8 +117,7 @@ test('an operator pauses and resumes a webhook, and can change nothing else', as
   await press(page, 'Pause');
   await expect(page.getByText('Deliveries are on hold')).toBeVisible();
   await expect(page.getByRole('link', { name: 'Edit' })).toBeHidden();
-  const id = await mailslot.send('pause@hooks.example.com');
-  await expect.poll(async () => (await mailslot.api('GET', `/v1/emails/${id}`)).status).toBe('pending');
+  const id = await sendUntil(mailslot, 'pending', { to: 'pause@hooks.example.com' });
   expect(receiver.requests).toEqual([]);
   await press(page, 'Resume');
   await receiver.first(id);
@@ -130,7 +125,7 @@ test('an operator pauses and resumes a webhook, and can change nothing else', as
   await page.getByRole('main').getByRole('link', { name: 'Webhooks' }).click();
   await expect(page.getByRole('row', { name: 'Pausing' })).toContainText('Healthy');
   await expect(page.getByRole('link', { name: 'New webhook' })).toBeHidden();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
 });
 
 test('the overview leads to a failing webhook, which recovers with one click or none', async ({
@@ -155,12 +150,12 @@ test('the overview leads to a failing webhook, which recovers with one click or 
   await signInAs('admin');
   await page.goto('/');
   await expect(page.getByRole('application', { name: 'Mail' })).toBeVisible();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   // Other tests leave failing webhooks behind, and many are told as one.
   await expect(page.getByRole('list', { name: 'Needs attention' })).toContainText('Outage desk');
   await page.getByRole('table').getByRole('link', { name: 'Outage desk' }).click();
   await expect(page.getByText('3 deliveries failed')).toBeVisible();
-  await expectSoundPage(page);
+  await expectUsableEverywhere(page);
   receiver.handler = () => 200;
   await press(page, 'Replay all 3');
   await expectFailed(0);
