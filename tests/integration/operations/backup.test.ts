@@ -93,8 +93,16 @@ test('a restore into an outside database needs the secret and a store of its own
   expect(await fails(restore())).toMatch(/Could not load .*raw_message.gz.*Nothing was restored/);
   expect(await runSql(database.url, 'SELECT FROM email')).toEqual([]);
   fs.writeFileSync(table, whole);
+
+  const id = [...sent.keys()][1]!;
+  fs.rmSync(path.join(backup, 'store', blobName(await keyOf(original, id))));
+  expect(await fails(restore())).toContain(`The backup lacks the message of email ${id}.`);
+  // As if it had been deleted between the snapshot and the copying of its message.
+  const manifest = path.join(backup, 'manifest.json');
+  fs.writeFileSync(manifest, JSON.stringify({ ...JSON.parse(fs.readFileSync(manifest, 'utf8')), deleted: [id] }));
   const [, count] = /Restored (\d+) emails/.exec(await succeeds(restore()))!;
   expect(await runSql(database.url, 'SELECT FROM email')).toHaveLength(Number(count));
+  expect(await runSql(database.url, 'SELECT FROM email WHERE id = $1', [id])).toEqual([]);
 });
 
 test('a backup works while Mailslot is stopped, and names a message that the store has lost', async () => {
