@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inRoot } from '@/cli/setup/paths.js';
-import { runTool } from '@/cli/setup/run.js';
+import { run, runTool } from '@/cli/setup/run.js';
 import { newSecret, signBody } from '@/lib/webhook/signature';
 import { startMailslot, type Mailslot } from '@/tests/support';
 import { runSql } from '@/tests/support/database';
@@ -38,6 +38,8 @@ async function startOnPostgres(name: string, args: string[]) {
 
 const examples = {
   async nextjs() {
+    // Next checks the example against the types that the package ships.
+    await run(process.execPath, [inRoot('cli/setup/declarations.js')]);
     // Without one of its own, Next would take the checkout's.
     fs.writeFileSync(`${copy}/nextjs/next.config.js`, 'export default {};');
     await runTool('next', ['build', `${copy}/nextjs`], { quiet: true, env: { NODE_ENV: 'production' } });
