@@ -55,6 +55,13 @@ export function startThreadPools() {
   }
   const readSmall = batcher({ run, maxItems: 64, spacingMs: 10, isItemFault: () => true, overlap: SMALL });
   const readLarge = batcher({ run, maxItems: 1, overlap: LARGE });
+  const verify = (source: MessageSource): Promise<SignatureResults> => verifier.run(source);
+  // Each holds megabytes of its message, and all at once none would end before the last.
+  const verifyLarge = batcher({
+    run: (sources: MessageSource[]) => Promise.all(sources.map(verify)),
+    maxItems: 1,
+    overlap: { afterMs: LARGE.afterMs, max: 4 },
+  });
   const read = (task: ReadTask) =>
     task.source instanceof Uint8Array ? readSmall(task) : readLarge({ ...task, storeWait: newStoreWait() });
 
@@ -70,7 +77,7 @@ export function startThreadPools() {
       }
     },
     content: (source: MessageSource) => read({ source }) as Promise<EmailContent>,
-    verifySignatures: (source: MessageSource): Promise<SignatureResults> => verifier.run(source),
+    verifySignatures: (source: MessageSource) => (source instanceof Uint8Array ? verify : verifyLarge)(source),
     close: () => Promise.all([readers.destroy(), verifier.destroy()]),
   };
 }
