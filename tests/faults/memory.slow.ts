@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { message, openSmtp, startReceiver, toData, until } from '@/tests/support';
+import { message, openSmtp, startReceiver, toData, until, type Smtp } from '@/tests/support';
 import { startInstallation } from './support/installation';
 import { seededRandom } from './support/random';
 
@@ -21,20 +21,28 @@ async function peakWithLargeEmails(redisAndS3: boolean): Promise<number> {
   const data = toData(message({ attachments, headers }));
 
   const senders = await Promise.all(Array.from({ length: COUNT }, () => openSmtp(worker.port)));
-  for (const smtp of senders) expect((await smtp.begin('sender@example.org', 'scans@example.com')).code).toBe(354);
-  const replies = await Promise.all(
-    senders.map((smtp, number) => {
+  const begin = async (smtp: Smtp) =>
+    expect((await smtp.begin('sender@example.org', 'scans@example.com')).code).toBe(354);
+  await Promise.all(senders.map(begin));
+  let deferrals = 0;
+  const sending = senders.map(async (smtp, number) => {
+    for (;;) {
       smtp.write(`X-Number: ${number}\r\n`);
       smtp.write(data);
-      return smtp.read().finally(smtp.close);
-    }),
-  );
-  expect(replies.map(({ code }) => code)).toEqual(Array(COUNT).fill(250));
+      const { code } = await smtp.read();
+      if (code === 250) return smtp.close();
+      // The store may be too busy to answer in time.
+      expect(code).toBe(451);
+      deferrals++;
+      await begin(smtp);
+    }
+  });
+  await Promise.all(sending);
 
   await until('all to be delivered', () => receiver.requests.length >= COUNT, 240);
   const sizes = receiver.requests.map(({ json }) => json.data.email.attachments[0]?.size_bytes);
   expect(sizes).toEqual(Array(COUNT).fill(FILE_BYTES));
-  console.log(`Peak RSS of the worker: ${Math.round(worker.peakBytes() / 1e6)} MB`);
+  console.log(`Peak RSS of the worker: ${Math.round(worker.peakBytes() / 1e6)} MB, with ${deferrals} emails deferred`);
   return worker.peakBytes();
 }
 

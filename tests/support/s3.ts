@@ -30,7 +30,7 @@ export async function startS3() {
   const port = await freePort();
   const flags = [
     ...['-dir=.', '-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false', '-master.peers=none'],
-    ...['-master.volumeSizeLimitMB=1024', '-volume.max=100', '-volume.minFreeSpace=0', '-volume.preStopSeconds=0'],
+    ...['-master.volumeSizeLimitMB=30000', '-volume.max=100', '-volume.minFreeSpace=0', '-volume.preStopSeconds=0'],
     ...['-s3', '-s3.config=s3.json', `-s3.port=${port}`, `-s3.port.grpc=${await freePort()}`, '-s3.port.iceberg=0'],
     ...[`-s3.localSocket=${folder}/s3.sock`, `-filer.localSocket=${folder}/filer.sock`],
   ];
