@@ -99,7 +99,12 @@ test.each([
   'Sendt fra min iPhone',
   'iPhoneから送信',
   '发自我的iPhone',
+  'Obter o Outlook para Android<https://example.com/app>',
+  'Outlook for iOS<https://example.com/app> を取得',
   '-----Original Message-----\nTry again.',
+  `-------- Original message --------From: ${SENDER} Date: 1/5/27 9:12 AM To: Ada Subject: Order ${'Try again. '.repeat(50)}`,
+  `-------- Mensaje original --------De: ${SENDER} Fecha: 5/1/27 9:12 Para: Ada Asunto: Pedido`,
+  '------------------&nbsp;原始邮件&nbsp;------------------\n请再试一次',
   '------------------ 原始邮件 ------------------\n请再试一次',
 ])('drops %j', (ending) => {
   expect(ofText(`Thanks,\nAda\n\n${ending}\n`)).toBe('Thanks,\nAda');

@@ -1,15 +1,15 @@
 import { anyOf } from '@/lib/mail/any-of';
 
-/** "-----Original Message-----" */
+/** "-----Original Message-----". Samsung's plain text runs the earlier email on in the same line, and QQ leaves entities in. */
 export const ORIGINAL_MESSAGE = new RegExp(
-  `^\\*?[-_=]{2,} ?${anyOf(
+  `^\\*?[-_=]{2,}(?: |&nbsp;)?${anyOf(
     'original(?: message| e?-?mail)?|reply message|replied message|ursprüngliche nachricht|original-?nachricht',
     "message d['’]origine|(?:message|e-?mail) original|mensaje original|mensagem original|messaggio originale",
     'oorspronkelijk bericht|origineel bericht|oprindelig (?:meddelelse|besked)|original meddelelse|opprinnelig melding',
     'ursprungligt meddelande|originalmeddelande|alkuperäinen viesti|oryginalna wiadomość|wiadomość oryginalna',
     'původní (?:zpráva|e-mail)|исходное сообщение|元のメッセージ|オリジナル ?メッセージ|原始邮件|原始郵件|回复的原邮件|원본 (?:메시지|메일)',
-  )} ?[-_=]{2,}\\*?$`,
-  'i',
+  )}(?: |&nbsp;)?[-_=]{2,}(?:\\*?$|\\p{L}{2,10} ?[:：])`,
+  'iu',
 );
 
 const FORWARDED = anyOf(

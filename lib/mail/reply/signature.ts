@@ -5,14 +5,14 @@ const SENT_FROM = new RegExp(
   anyOf(
     '^(?:this (?:message|e-?mail) was )?sent (?:from|via|with|using|by|on)|^from my|^get(?= \\[?(?:outlook|bluemail))',
     '^(?:diese nachricht wurde )?von(?= .* gesendet)|^gesendet (?:von|mit|über)|^outlook(?= (?:für|voor) )',
-    '^envoyé (?:de|depuis|avec|à partir de)|^(?:obtenir|télécharge[rz]|obtener|obter|baixe o|hent|få|hämta)(?= outlook)',
+    '^envoyé (?:de|depuis|avec|à partir de)|^(?:obtenir|télécharge[rz]|obtener|obter(?: o)?|baix(?:e|ar) o|descargar|hent|få|hämta)(?= outlook)',
     '^enviado (?:desde|d[eoa]|via|a partir d[eo])|^inviato da|^(?:verzonden|verstuurd) (?:vanaf|vanuit|met|via)',
     '^sendt fra|^skickat från|^lähetetty|^wysłane z|^отправлено (?:с|из)',
   ) + '(?= )',
   'i',
 );
 const SENT_FROM_UNSPACED =
-  /^(?:[\w -]{2,30}(?:から送信|を入手)|[发發]自我的 ?(?:[\w ]{2,20}|.{0,4}手[机機])|[从從]我的[\w ]{2,20}(?:发送|傳送)|(?:获取|取得) ?Outlook for \w+|나의 \w+에서 보냄)$/;
+  /^(?:[\w -]{2,30}(?:から送信|を入手|を取得)|[发發]自我的 ?(?:[\w ]{2,20}|.{0,4}手[机機])|[从從]我的[\w ]{2,20}(?:发送|傳送)|(?:获取|取得) ?Outlook for \w+|나의 \w+에서 보냄)$/;
 const DEVICE =
   /phone|ip[ao]d|android|blackberry|galaxy|samsung|huawei|pixel|xperia|mobi[el]|m[oó]vil|móvel|cell|celular|tablet|handy|outlook|mail|courrier|correo|windows|sparrow|spark|superhuman/i;
 /** Besides names of products, all that such a line has in it. Any other word makes it the writer's own. */

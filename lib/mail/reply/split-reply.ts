@@ -1,6 +1,6 @@
 import { attributionAt } from './attribution';
 import { headerBlockEnd } from './header-block';
-import { isBlank, isQuoted, leadsIn, markerText, nextFilled } from './lines';
+import { isBlank, isQuoted, leadsIn, markerText, MAX_MARKER_LENGTH, nextFilled } from './lines';
 import { FORWARDED_MESSAGE, ORIGINAL_MESSAGE } from './phrases';
 
 export interface SplitReply {
@@ -14,7 +14,7 @@ const MAX_ATTRIBUTION_LINES = 8;
 
 /** Where a mail program's introduction of the earlier email ends, if one starts at this line. */
 function introductionAt(lines: readonly string[], at: number, above: string | undefined) {
-  if (/^\W{2}/.test(lines[at] ?? '') && ORIGINAL_MESSAGE.test(markerText(lines[at]))) {
+  if (/^\W{2}/.test(lines[at] ?? '') && ORIGINAL_MESSAGE.test(markerText(lines[at]?.slice(0, MAX_MARKER_LENGTH)))) {
     return { end: headerBlockEnd(lines, nextFilled(lines, at + 1)) ?? at + 1, certain: true };
   }
   const headersEnd = headerBlockEnd(lines, at);
