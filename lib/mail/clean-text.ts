@@ -19,3 +19,6 @@ export function truncate(text: string, max: number): string {
   // One grapheme fills the whole length, so only code points can be kept whole.
   return text.slice(0, (text.codePointAt(max - 1) ?? 0) > 0xffff ? max - 1 : max);
 }
+
+/** Without the soft hyphens and zero-width marks that mail programs put inside words, where no reader sees them. */
+export const visibleText = (text: string) => text.replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '');

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { patternProblem, testMessage } from '@/lib/mail/routing/conditions';
+import { patternProblem, testMessage, testSender } from '@/lib/mail/routing/conditions';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
+import { wordsOf } from '@/lib/mail/search/words';
 
 const rule = (recipient: string, id = 'a', priority = 100): RouteRule => ({
   id,
@@ -66,4 +67,27 @@ test('a pattern that would backtrack without end gives its answer', () => {
   expect(testMessage(condition, { text: `${'a'.repeat(50_000)}!`, headers: [] }).passed).toBe(false);
   expect(patternProblem('(?=a)b')).toMatch(/not a usable regular expression/);
   expect(patternProblem('[a-z]{900}'.repeat(5))).toMatch(/repeats too much/);
+});
+
+test.each([
+  ['STRASSE', 'Hauptstraße 1', true],
+  ['ΟΔΟΣ', 'ΟΔΟΣΤΡΩΜΑ', true],
+  ['istanbul', 'İSTANBUL', true],
+  ['KAYIT', 'kayıt', true],
+  ["can't log in", 'I can’t log\nin', true],
+  ['"urgent"', 'This is “urgent”', true],
+  ['rechnung', 'Ihre Rech\u00adnung', true],
+  ['schon', 'schön', false],
+])('%s is contained in %j: %s', (value, text, passed) => {
+  const condition = { field: 'body', operator: 'contains', value, negate: false } as const;
+  expect(testMessage(condition, { text, headers: [] }).passed).toBe(passed);
+});
+
+test('an address may be given with its angle brackets', () => {
+  const condition = { field: 'sender', operator: 'equals', value: '<Ada@example.org>', negate: false } as const;
+  expect(testSender(condition, 'ada@example.org')).toEqual({ ...condition, passed: true, actual: 'ada@example.org' });
+});
+
+test('an invisible mark does not split a word for search', () => {
+  expect(wordsOf('Rech\u00adnung in\u200bvoice').map(({ text }) => text)).toEqual(['rechnung', 'invoice']);
 });

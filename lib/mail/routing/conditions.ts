@@ -3,7 +3,7 @@ import { RE2JS } from 're2js';
 import type { Condition } from '@/lib/contracts/route-fields';
 import type { TestedCondition } from '@/lib/contracts/timeline';
 import { withAsciiDomain } from '@/lib/mail/address';
-import { truncate } from '@/lib/mail/clean-text';
+import { truncate, visibleText } from '@/lib/mail/clean-text';
 import type { EmailDigest } from '@/lib/mail/digest';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 
@@ -29,11 +29,29 @@ export function patternProblem(source: string): string | undefined {
   }
 }
 
+/** What lower case alone leaves apart (ẞ and SS, ς and σ, İ and I), and the quotes that phones curl as one types. */
+const SAME_AS: Record<string, string> = {
+  ß: 'ss',
+  ς: 'σ',
+  ı: 'i',
+  'i\u0307': 'i',
+  '‘': "'",
+  '’': "'",
+  '“': '"',
+  '”': '"',
+};
+const HAS_TWIN = new RegExp(Object.keys(SAME_AS).join('|'), 'g');
+
 /** Mail programs wrap lines and pad with no-break spaces where people see one space. */
-const fold = (text: string) => text.normalize().toLowerCase().replace(/\s+/g, ' ');
+const fold = (text: string) =>
+  visibleText(text)
+    .normalize()
+    .toLowerCase()
+    .replace(HAS_TWIN, (found) => SAME_AS[found] ?? found)
+    .replace(/\s+/g, ' ');
 
 function holds({ operator, value }: Condition, text: string): boolean {
-  if (operator === 'matches') return patterns.memo(value).test(text.normalize());
+  if (operator === 'matches') return patterns.memo(value).test(visibleText(text).normalize());
   return operator === 'equals' ? fold(text).trim() === fold(value).trim() : fold(text).includes(fold(value));
 }
 
@@ -49,9 +67,14 @@ function test(condition: Condition, values: (string | undefined)[]): TestedCondi
   };
 }
 
-const bothSpellings = (address = '') => [address, withAsciiDomain(address)];
+/** An address that was copied from a header or a log comes with its angle brackets. */
+function testAddress(condition: Condition, address = ''): TestedCondition {
+  const { operator, value } = condition;
+  const bare = operator === 'matches' ? value : value.replace(/^\s*<(.+)>\s*$/, '$1');
+  return { ...test({ ...condition, value: bare }, [address, withAsciiDomain(address)]), value };
+}
 
-export const testSender = (condition: Condition, mailFrom: string) => test(condition, bothSpellings(mailFrom));
+export const testSender = (condition: Condition, mailFrom: string) => testAddress(condition, mailFrom);
 
 /** These are tested where the message is parsed, because the digest does not hold them or they can be long. */
 export const needsMessage = ({ field }: Condition) =>
@@ -73,7 +96,7 @@ export function testMessage(
 export function testDigest(condition: Condition, mailFrom: string, digest: EmailDigest): TestedCondition {
   switch (condition.field) {
     case 'from':
-      return test(condition, bothSpellings(digest.from?.address));
+      return testAddress(condition, digest.from?.address);
     case 'attachment':
       return test(
         condition,

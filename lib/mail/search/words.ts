@@ -1,3 +1,5 @@
+import { visibleText } from '@/lib/mail/clean-text';
+
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const NON_ASCII = /[^\0-\x7f]/;
 const MAX_WORD_LENGTH = 40;
@@ -45,7 +47,7 @@ const spaced = (text: string): Word => ({ text: text.slice(0, MAX_WORD_LENGTH).t
 /** The distinct words of a text. Folding comes after the split, so that it is done once for each. */
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
-  for (const written of new Set(text.match(WORD))) {
+  for (const written of new Set(visibleText(text).match(WORD))) {
     if (!NON_ASCII.test(written)) words.push(spaced(written.toLowerCase()));
     else {
       // A ligature or a fraction can fold to several words.
