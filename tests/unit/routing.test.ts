@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patternProblem, testMessage, testSender } from '@/lib/mail/routing/conditions';
+import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
 import { wordsOf } from '@/lib/mail/search/words';
@@ -90,4 +91,13 @@ test('an address may be given with its angle brackets', () => {
 
 test('an invisible mark does not split a word for search', () => {
   expect(wordsOf('Rech\u00adnung in\u200bvoice').map(({ text }) => text)).toEqual(['rechnung', 'invoice']);
+});
+
+test("an email sent to another webhook by hand does not name another team's Bcc", () => {
+  const table = new RouteTable([{ ...rule('hr@example.com'), actions: [{ type: 'webhook', webhookId: 'hr' }] }]);
+  const recipients = ['audit@example.com', 'hr@example.com', 'support@example.com'];
+  const headers = { to: [{ address: 'Support@Example.com' }], cc: [] };
+  expect(recipientsForWebhook(table, 'hr', recipients, headers)).toEqual(['hr@example.com']);
+  expect(recipientsForWebhook(table, 'other', recipients, headers)).toEqual(['support@example.com']);
+  expect(recipientsForWebhook(table, 'other', recipients, { to: [], cc: [] })).toEqual(['audit@example.com']);
 });

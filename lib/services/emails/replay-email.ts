@@ -2,19 +2,21 @@ import { ApiError, invalidField } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { enqueue } from '@/lib/infra/queue';
+import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
 import { queueReplay } from '@/lib/services/deliveries/replay-delivery';
 import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { digestOf } from './event-email';
 import { lockEmail, stillProcessing } from './lock-email';
 
 export async function replayEmail(emailId: string, chosenId: string | undefined, actor: Actor) {
-  const { endpoints } = await currentSnapshot();
+  const { table, endpoints } = await currentSnapshot();
   if (chosenId && !endpoints.has(chosenId)) throw invalidField('webhookId', 'There is no webhook with this id.');
 
   const endpoint = await db().$transaction(async (tx) => {
     await lockEmail(tx, emailId);
-    const reading = await tx.reading.findUnique({ where: { emailId }, select: { email: true } });
+    const reading = await tx.reading.findUnique({ where: { emailId }, select: { email: true, digest: true } });
     if (!reading) throw stillProcessing();
     // Deliveries are made in the routes' running order, and their ids keep it.
     const originals = await tx.delivery.findMany({ where: { emailId, replayOf: null }, orderBy: { id: 'asc' } });
@@ -25,9 +27,10 @@ export async function replayEmail(emailId: string, chosenId: string | undefined,
     const earlier = originals.filter(({ webhookId }) => webhookId === target.id);
     for (const original of earlier) await queueReplay(tx, original, actor);
     if (!earlier.length) {
+      const recipients = recipientsForWebhook(table, target.id, reading.email.recipients, digestOf(reading));
       const planned = planDeliveries(
         emailId,
-        reading.email.recipients.map((address) => ({ address, webhookId: target.id })),
+        recipients.map((address) => ({ address, webhookId: target.id })),
         endpoints,
       );
       await tx.delivery.createMany({
