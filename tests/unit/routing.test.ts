@@ -5,6 +5,7 @@ import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook'
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
 import { wordsOf } from '@/lib/mail/search/words';
+import { withinReadLimit } from '@/lib/services/routes/backtest-route';
 
 const rule = (recipient: string, id = 'a', priority = 100): RouteRule => ({
   id,
@@ -100,4 +101,15 @@ test("an email sent to another webhook by hand does not name another team's Bcc"
   expect(recipientsForWebhook(table, 'hr', recipients, headers)).toEqual(['hr@example.com']);
   expect(recipientsForWebhook(table, 'other', recipients, headers)).toEqual(['support@example.com']);
   expect(recipientsForWebhook(table, 'other', recipients, { to: [], cc: [] })).toEqual(['audit@example.com']);
+});
+
+test('a backtest checks fewer emails only when it would have to read too many large ones', () => {
+  const readings = Array.from({ length: 500 }, () => ({ email: { recipients: ['a@example.com'], sizeBytes: 20e6 } }));
+  const checked = (recipient: string, field: string) => {
+    const conditions = [{ field, operator: 'contains' as const, value: 'x', negate: false }];
+    return withinReadLimit(readings, new RouteTable([{ ...rule(recipient), conditions }])).length;
+  };
+  expect(checked('a@example.com', 'body')).toBe(10);
+  expect(checked('b@example.com', 'body')).toBe(500);
+  expect(checked('a@example.com', 'header:list-id')).toBe(500);
 });
