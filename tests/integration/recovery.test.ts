@@ -85,6 +85,15 @@ test('a bulk replay is paced, and can be cancelled', async () => {
   expect(queued).toBeLessThan(200);
 });
 
+test('a bulk replay waits for a paused webhook, so that cancelling still stops it', async () => {
+  const { webhook, filter } = await outage('behind@example.com', 60);
+  await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { paused: true });
+  const { id } = await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 10 });
+  await until('three steps', async () => (await mailslot.api('GET', `/v1/replays/${id}`)).queued >= 30);
+  await sleep(1500);
+  expect(await mailslot.api('DELETE', `/v1/replays/${id}`)).toMatchObject({ status: 'cancelled', queued: 30 });
+});
+
 test('fresh mail goes before a waiting bulk replay', async () => {
   const { receiver, webhook, filter } = await outage('room@example.com', 100, { maxInFlight: 1 });
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { paused: true });

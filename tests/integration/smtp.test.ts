@@ -153,6 +153,13 @@ test('a disabled route still covers its address, and the mail is kept as unroute
   expect((await processed(mailslot, await mailslot.send('off@example.com'))).status).toBe('unrouted');
 });
 
+test('addresses without angle brackets are understood', async () => {
+  const smtp = await dialogue();
+  for (const line of [`mail from: ${FROM} BODY=8BITMIME`, `RCPT TO:${TO}`, 'DATA']) await smtp.command(line);
+  smtp.write(toData(message()));
+  expect((await receiver.first(idIn(await smtp.read()))).json.data.email.envelope).toEqual({ from: FROM, to: [TO] });
+});
+
 test('the null sender is accepted', async () => {
   const { json } = await receiver.first(await mailslot.send(TO, message(), { from: '' }));
   expect(json.data.email.envelope).toEqual({ to: [TO] });

@@ -16,8 +16,6 @@ const LARGE = { afterMs: 100, max: Math.min(availableParallelism(), 4) };
 
 const TICK_MS = 250;
 
-const TOO_SLOW = `Reading the message took more than ${PARSE_TIME_LIMIT_MS / 1000} seconds or too much memory, so only its header was read. All of it is in the raw message.`;
-
 function pool(name: string, options: Omit<NonNullable<ConstructorParameters<typeof Piscina>[0]>, 'filename'>) {
   const filename = new URL(`./threads/${name}.js`, import.meta.url).href;
   const resourceLimits = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 24 };
@@ -65,18 +63,16 @@ export function startThreadPools() {
   const read = (task: ReadTask) =>
     task.source instanceof Uint8Array ? readSmall(task) : readLarge({ ...task, storeWait: newStoreWait() });
 
+  /** A message that is past the limits of time or memory still has its header read. */
+  const readWithinLimits = (task: ReadTask) =>
+    read(task).catch((error: unknown) => {
+      if (!isOverLimit(error)) throw error;
+      return read({ ...task, headersOnly: true });
+    });
+
   return {
-    async study(source: MessageSource, request: StudyRequest): Promise<Study> {
-      try {
-        return (await read({ source, study: request })) as Study;
-      } catch (error) {
-        if (!isOverLimit(error)) throw error;
-        const study = (await read({ source, study: { ...request, headersOnly: true } })) as Study;
-        study.digest.problems.push(TOO_SLOW);
-        return study;
-      }
-    },
-    content: (source: MessageSource) => read({ source }) as Promise<EmailContent>,
+    study: (source: MessageSource, study: StudyRequest) => readWithinLimits({ source, study }) as Promise<Study>,
+    content: (source: MessageSource) => readWithinLimits({ source }) as Promise<EmailContent>,
     verifySignatures: (source: MessageSource) => (source instanceof Uint8Array ? verify : verifyLarge)(source),
     close: () => Promise.all([readers.destroy(), verifier.destroy()]),
   };

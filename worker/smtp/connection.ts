@@ -31,6 +31,11 @@ export class Connection extends SMTPConnection {
     super.send(code, data, typeof data === 'string' && STARTS_WITH_ENHANCED_CODE.test(data) ? false : context);
   }
 
+  /** Scanners and scripts leave out the angle brackets, which Postfix and Exim forgive. */
+  override _parseAddressCommand(name: string, command: Buffer | string) {
+    return super._parseAddressCommand(name, String(command).replace(/^([^:]*:)\s*([^\s<>]+)(?=\s|$)/, '$1<$2>'));
+  }
+
   /** Leaves the size and the other limits to our handlers, which put each refusal on record. */
   override _validateMailParams(...parsed: Parameters<SMTPConnection['_validateMailParams']>) {
     const problem = super._validateMailParams(...parsed);

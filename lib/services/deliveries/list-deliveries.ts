@@ -18,7 +18,7 @@ export function matchingDeliveries(filter: DeliveryFilter & { cursor?: string })
     resolved === false && sql`d.resolved_at IS NULL`,
     webhookId && sql`d.webhook_id = ${webhookId}`,
     emailId && sql`d.email_id = ${emailId}`,
-    finishedSince && sql`d.finished_at >= ${new Date(finishedSince)}`,
+    finishedSince && sql`d.finished_at >= ${new Date(Math.max(0, Date.parse(finishedSince)))}`,
   ];
   return join(conditions.filter(Boolean), ' AND ');
 }

@@ -2,8 +2,7 @@ import type { Condition } from '@/lib/contracts/route-fields';
 import { authenticationFacts } from '@/lib/infra/authentication/authentication-facts';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
-import { parseEmail, parseHeadersOnly } from '@/lib/mail/parse/parse-email';
-import type { RawMessage } from '@/lib/mail/parsed-email';
+import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { testMessage } from '@/lib/mail/routing/conditions';
 import { searchTerms } from '@/lib/mail/search/terms';
 import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
@@ -17,12 +16,10 @@ export interface StudyRequest {
   imported: boolean;
   /** Those of the routes' conditions that need the message. */
   conditions: Condition[];
-  headersOnly?: boolean;
 }
 
-/** All of processing that needs the message's bytes. It runs in a thread, so it gives back little, as plain data. */
-export async function studyMessage(raw: RawMessage, request: StudyRequest) {
-  const email = await (request.headersOnly ? parseHeadersOnly : parseEmail)(raw);
+/** All of processing that needs the whole parsed message. It runs in a thread, so it gives back little, as plain data. */
+export function studyMessage(email: ParsedEmail, request: StudyRequest) {
   return {
     digest: digestMessage(
       email,
@@ -36,4 +33,4 @@ export async function studyMessage(raw: RawMessage, request: StudyRequest) {
   };
 }
 
-export type Study = Awaited<ReturnType<typeof studyMessage>>;
+export type Study = ReturnType<typeof studyMessage>;

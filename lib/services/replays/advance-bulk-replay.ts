@@ -10,10 +10,20 @@ const MAX_STEP_SIZE = 2000;
 /** The next step comes this much before the last one's replays are used up. */
 const LEAD_MS = 200;
 
+/** A slow or paused webhook must not pile up replays that cancelling could no longer stop. */
+async function isBehind(tx: Transaction, bulkReplayId: string, size: number): Promise<boolean> {
+  const take = 3 * size;
+  return (await tx.delivery.count({ where: { bulkReplayId, status: 'pending', attemptCount: 0 }, take })) === take;
+}
+
 async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const { id, ratePerSecond, requestedBy } = run;
   const size = Math.min(Math.ceil((ratePerSecond * STEP_MS) / 1000), MAX_STEP_SIZE);
   const scope = { id, origin: run.origin, filter: run.filter as DeliveryFilter };
+  // A run over several webhooks does not wait for one of them, which would delay the others.
+  if (scope.filter.webhookId && (await isBehind(tx, id, size)))
+    return { webhookIds: [], nextStepAt: new Date(Date.now() + LEAD_MS) };
+
   const picked = await tx.$queryRaw<{ id: string; emailId: string }[]>`
     SELECT id, email_id AS "emailId" FROM delivery d WHERE d.id > ${run.cursor} AND ${replayable(scope)} ORDER BY id LIMIT ${size}`;
 
@@ -31,7 +41,15 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
     ...asPending(planReplay(source, request)),
     nextAttemptAt: slot(index),
   }));
-  const { count } = await tx.delivery.createMany({ data, skipDuplicates: true });
+  // Prisma's createMany takes longer over a row than sending it does.
+  const count = await tx.$executeRaw`
+    INSERT INTO delivery (id, email_id, webhook_id, event_id, status, recipients, route_id, route_name, idempotency_key,
+      replay_of, origin, requested_by, bulk_replay_id, next_attempt_at, created_at)
+    SELECT * FROM json_to_recordset(${JSON.stringify(data)}::json) AS replay(
+      id text, "emailId" text, "webhookId" text, "eventId" text, status text, recipients text[], "routeId" text, "routeName" text,
+      "idempotencyKey" text, "replayOf" text, origin text, "requestedBy" text, "bulkReplayId" text,
+      "nextAttemptAt" timestamptz, "createdAt" timestamptz)
+    ON CONFLICT DO NOTHING`;
 
   const done = picked.length < size;
   const pacedUntil = slot(sources.length);

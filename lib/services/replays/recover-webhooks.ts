@@ -53,7 +53,7 @@ export const recoverWebhooks = () =>
       };
       if (failing) await probe(tx, scope);
       else {
-        const count = replayOnRecovery ? await countReplayable(tx, scope) : 0;
+        const count = replayOnRecovery ? (await countReplayable(tx, scope)).count : 0;
         if (count) await createBulkReplay(tx, scope, count, ratePerSecond ?? DEFAULT_REPLAY_RATE, REQUESTER);
         await tx.webhookState.update({ where: { webhookId }, data: { unrecoveredSince: null } });
       }

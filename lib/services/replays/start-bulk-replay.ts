@@ -6,10 +6,13 @@ import { enqueue } from '@/lib/infra/queue';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { replayable, type ReplayScope } from './replayable';
 
-export async function countReplayable(tx: Transaction, scope: ReplayScope): Promise<number> {
-  const [row] = await tx.$queryRaw<{ count: number }[]>`
-    SELECT count(DISTINCT coalesce(d.replay_of, d.event_id))::int AS count FROM delivery d WHERE ${replayable(scope)}`;
-  return row?.count ?? 0;
+/** `webhookId` is there when all of them are for one webhook. */
+export async function countReplayable(tx: Transaction, scope: ReplayScope) {
+  const [row] = await tx.$queryRaw<{ count: number; webhookId: string | null }[]>`
+    SELECT count(DISTINCT coalesce(d.replay_of, d.event_id))::int AS count,
+      CASE WHEN min(d.webhook_id) = max(d.webhook_id) THEN min(d.webhook_id) END AS "webhookId"
+    FROM delivery d WHERE ${replayable(scope)}`;
+  return { count: row?.count ?? 0, webhookId: row?.webhookId ?? undefined };
 }
 
 export async function createBulkReplay(
@@ -35,8 +38,9 @@ export async function createBulkReplay(
 
 export async function startBulkReplay({ filter, dryRun, ratePerSecond }: NewBulkReplay, actor: Actor) {
   const scope = { id: newId(), filter, origin: 'bulk' };
-  const count = await countReplayable(db(), scope);
+  const { count, webhookId = filter.webhookId } = await countReplayable(db(), scope);
   if (dryRun) return { count };
+  scope.filter = { ...filter, webhookId };
   await db().$transaction((tx) => createBulkReplay(tx, scope, count, ratePerSecond, actor));
   enqueue({ kind: 'replay', bulkReplayId: scope.id });
   return { id: scope.id, count };
