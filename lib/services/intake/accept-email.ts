@@ -70,6 +70,10 @@ export async function acceptEmail(arrival: Arrival): Promise<Acceptance> {
   if (email) return { id: email.id, email };
   const [original] = await findOriginal(arrival.fingerprint, new Date(Date.now() - RESEND_WINDOW_MS));
   if (!original) return acceptEmail(arrival);
-  if (arrival.blobKey) await store().remove(arrival.blobKey);
+  // If this fails, the scan for orphans finds the copy.
+  if (arrival.blobKey)
+    await store()
+      .remove(arrival.blobKey)
+      .catch(() => undefined);
   return original;
 }
