@@ -2,10 +2,11 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
-import type { MouseEvent } from 'react';
+import { useState, type MouseEvent } from 'react';
 import { toast } from 'sonner';
 import { useCan } from '@/components/team/viewer';
 import { Button } from '@/components/ui/button';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { api } from '@/lib/client/api';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import { needsAttention } from './delivery-state';
@@ -16,7 +17,16 @@ const onFirstClick = (act: () => void) => (event: MouseEvent) => {
   if (event.detail <= 1) act();
 };
 
+/** Why a replay would give the application the email twice, if it would. */
+function duplicateWarning({ status, resolvedAt, dismissedBy, pendingReplayId, origin, webhook: { name } }: Delivery) {
+  if (status === 'pending' || pendingReplayId)
+    return `Mailslot is still trying, and a replay does not stop that. ${name} may get this email twice.`;
+  if (status === 'delivered' || (resolvedAt && !dismissedBy && origin !== 'probe'))
+    return `${name} has this email already, and gets it a second time.`;
+}
+
 export function DeliveryActions({ delivery }: { delivery: Delivery }) {
+  const [asking, setAsking] = useState(false);
   const replay = useReplay();
   const dismiss = useMutation(
     api.deliveries.dismiss.mutationOptions({
@@ -25,6 +35,9 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
     }),
   );
   if (!useCan('operator') || delivery.webhook.deleted) return null;
+
+  const warning = duplicateWarning(delivery);
+  const send = () => replay.mutate(delivery.id);
   return (
     <>
       {needsAttention(delivery) && (
@@ -37,9 +50,17 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
           Dismiss
         </Button>
       )}
-      <Button size="sm" loading={replay.isPending} onClick={onFirstClick(() => replay.mutate(delivery.id))}>
+      <Button size="sm" loading={replay.isPending} onClick={onFirstClick(warning ? () => setAsking(true) : send)}>
         <RotateCw /> Replay
       </Button>
+      <ConfirmDialog
+        open={asking}
+        onOpenChange={setAsking}
+        title="Send it again?"
+        description={warning}
+        confirmLabel="Replay anyway"
+        onConfirm={async () => send()}
+      />
     </>
   );
 }

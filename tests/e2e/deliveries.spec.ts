@@ -50,12 +50,16 @@ test('a failure shows in its timeline, and a replay mends it without a reload', 
 test('the timeline counts down to the next attempt, or says that it is held', async ({ page, mailslot, signInAs }) => {
   const { to, webhook } = await outage(mailslot, [], { retrySchedule: [600] });
   const id = await sendUntil(mailslot, 'pending', { to });
-  await signInAs('viewer');
+  await signInAs('operator');
   await page.goto(`/emails/${id}`);
   const timeline = page.getByRole('region', { name: 'Timeline' });
   await expect(timeline).toContainText(/Next attempt in 9 min \d+ s.*Attempt 2 of 2/);
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { paused: true });
   await expect(timeline).toContainText('Held while Billing app is paused');
+
+  await timeline.getByRole('link', { name: 'Attempt 1' }).click();
+  await page.getByRole('button', { name: 'Replay' }).click();
+  await expect(page.getByRole('dialog', { name: 'Send it again?' })).toContainText('may get this email twice');
 });
 
 test('a failure leaves the list when replayed or dismissed, and a double click sends one', async ({
@@ -79,6 +83,12 @@ test('a failure leaves the list when replayed or dismissed, and a double click s
 
   await page.getByRole('radio', { name: 'All' }).click();
   await expect(rows(page)).toHaveCount(3);
+
+  await rows(page).filter({ hasText: 'Resolved by a replay' }).getByRole('button', { name: 'Replay' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Billing app has this email already');
+  expect(receiver.about(ids[0]!)).toHaveLength(2);
+  await page.getByRole('button', { name: 'Replay anyway' }).click();
+  await expect.poll(() => receiver.about(ids[0]!)).toHaveLength(3);
 });
 
 test('an attempt has its own URL, and its curl command sends the same bytes', async ({
