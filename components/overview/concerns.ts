@@ -52,10 +52,11 @@ function aboutWebhooks(webhooks: Webhook[], status: 'failing' | 'paused'): Conce
 export function findConcerns({ stats, settings, webhooks = [], domains = [], now }: Situation): Concern[] {
   const { failed, unrouted, refused } = stats.attention;
   const lateMs = now - Date.parse(stats.backlog.oldestOverdueAt ?? '');
+  const hasNoWorker = settings?.workerRunning === false;
   const astray = domains.filter((domain) => needsDns(domain) && ['missing', 'elsewhere'].includes(domain.status));
   const since = new URLSearchParams({ since: stats.series[0]?.at ?? '' });
   return [
-    ...when(settings && !settings.workerRunning, {
+    ...when(hasNoWorker, {
       tone: 'danger',
       title: 'No worker is running',
       detail:
@@ -71,7 +72,7 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
       fix: 'Review failures',
       href: '/deliveries',
     }),
-    ...when(lateMs > LATE_MS, {
+    ...when(lateMs > LATE_MS && !hasNoWorker, {
       tone: 'warning',
       title: 'Deliveries are running late',
       detail: `The oldest has been due for ${formatDuration(lateMs)}. A receiver may be slow, or its rate limit low.`,
