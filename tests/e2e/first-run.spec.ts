@@ -1,8 +1,12 @@
+import { freePort } from '@/tests/support';
 import { addMember, expect, signIn, test } from './support';
 import { expectUsableEverywhere } from './support/both-themes';
+import { storeRoute } from './support/mail';
 
 test('an empty install leads to a delivered, a failed and a replayed email', async ({ page, install }) => {
-  const mailslot = await install();
+  // With a URL set the address guard is on, and the test receiver must work all the same.
+  const PORT = await freePort();
+  const mailslot = await install({ env: { PORT, MAILSLOT_URL: `http://localhost:${PORT}` } });
   await signIn(page.request, mailslot, await addMember(mailslot, 'admin'));
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
 
@@ -35,4 +39,9 @@ test('an empty install leads to a delivered, a failed and a replayed email', asy
   expect((await mailslot.api('GET', '/v1/webhooks')).data).toEqual([]);
   await page.getByRole('link', { name: 'Overview' }).click();
   await expect(page.getByText('Nothing needs attention')).toBeVisible();
+
+  await storeRoute(mailslot, 'help@in.example.com');
+  await page.reload();
+  await page.getByRole('link', { name: 'Mail for in.example.com does not come here' }).click();
+  await expect(page.locator('section', { hasText: 'in.example.com' })).toContainText('No MX record');
 });

@@ -140,3 +140,19 @@ test('a page loads nothing from another origin and cannot be framed', async ({ p
   browserProblems.length = 0;
   await other.stop();
 });
+
+test('what is typed before the scripts have loaded is kept, and is not sent early', async ({ page, mailslot }) => {
+  const { email, password } = await addMember(mailslot, 'viewer');
+  const scripts = Promise.withResolvers<void>();
+  await page.route('**/_next/**/*.js', (route) => scripts.promise.then(() => route.continue()));
+  await page.goto('/sign-in', { waitUntil: 'commit' });
+  await page.getByLabel('Email').fill(email);
+  await page.getByLabel('Password').fill(password);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Sign in' })).toBeDisabled();
+  await expect(page).toHaveURL('/sign-in');
+
+  scripts.resolve();
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(accountMenu(page)).toBeVisible();
+});
