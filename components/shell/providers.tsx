@@ -2,11 +2,11 @@
 
 import { QueryClientProvider } from '@tanstack/react-query';
 import { ThemeProvider } from 'next-themes';
-import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { toast, Toaster } from 'sonner';
 import { createQueryClient } from '@/lib/client/query-client';
+import { UrlStateProvider } from './url-state';
 
 const toastColours = {
   '--normal-bg': 'var(--color-surface)',
@@ -21,12 +21,12 @@ export function Providers({ children }: { children: ReactNode }) {
   const [queryClient] = useState(() => createQueryClient(toast.error));
   return (
     <ThemeProvider attribute="class" disableTransitionOnChange>
-      <NuqsAdapter>
+      <UrlStateProvider>
         <QueryClientProvider client={queryClient}>
           <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
           <Toaster style={toastColours} toastOptions={{ classNames: { description: 'text-muted!' } }} />
         </QueryClientProvider>
-      </NuqsAdapter>
+      </UrlStateProvider>
     </ThemeProvider>
   );
 }
