@@ -18,7 +18,7 @@ import { lastList } from './list/last-list';
 import { MessageCard } from './message/message-card';
 import { Timeline } from './timeline/timeline';
 
-const COLUMNS = 'grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_26rem]';
+const COLUMNS = 'grid grid-cols-1 items-start gap-5 xl:grid-cols-[minmax(0,1fr)_minmax(0,min(44%,30rem))]';
 
 /** One query for both, so that the status and the timeline change together. */
 async function readEmail(id: string) {

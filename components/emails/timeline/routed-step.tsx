@@ -35,7 +35,9 @@ function Consequence({ route: { result, actions, stop }, stoppedBy }: { route: R
 }
 
 function Route({ route, stoppedBy }: { route: RouteStep; stoppedBy?: string }) {
-  const { id, name, result, conditions } = route;
+  const { id, name, result, conditions, actions } = route;
+  // Red is for a condition that kept the email from an application. Missing a spam filter is no trouble.
+  const failure = actions.some(({ type }) => type === 'webhook') ? 'danger' : 'neutral';
   return (
     <li className="px-3 py-2">
       <div className="flex items-start justify-between gap-2">
@@ -47,8 +49,10 @@ function Route({ route, stoppedBy }: { route: RouteStep; stoppedBy?: string }) {
       {conditions.length > 0 && (
         <ul className="my-0.5">
           {conditions.map((condition, index) => (
-            <FindingLine key={index} tone={condition.passed ? 'success' : 'danger'}>
-              <Untrusted className={condition.passed ? undefined : 'text-ink'}>{explainCondition(condition)}</Untrusted>
+            <FindingLine key={index} tone={condition.passed ? 'success' : failure}>
+              <Untrusted className={!condition.passed && failure === 'danger' ? 'text-ink' : undefined}>
+                {explainCondition(condition)}
+              </Untrusted>
             </FindingLine>
           ))}
         </ul>
