@@ -1,9 +1,8 @@
 'use client';
 
-import Link from 'next/link';
 import { DeliveryActions } from '@/components/deliveries/delivery-actions';
 import { DeliveryProgress } from '@/components/deliveries/delivery-state';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/link-button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
@@ -53,9 +52,9 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
     );
   }
   const openWebhook = (
-    <Button asChild size="sm">
-      <Link href={`/webhooks/${webhookId}`}>Open the webhook</Link>
-    </Button>
+    <LinkButton size="sm" href={`/webhooks/${webhookId}`}>
+      Open the webhook
+    </LinkButton>
   );
   return (
     <Notice
@@ -67,7 +66,7 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
     >
       {cause}
       <p className="text-muted">
-        {lastAttempt && !webhook.paused && 'Mailslot tries again by itself. '}
+        {lastAttempt && !webhook.paused && 'No replay is needed yet: Mailslot tries again by itself. '}
         <DeliveryProgress delivery={delivery} />.
       </p>
     </Notice>

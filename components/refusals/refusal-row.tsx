@@ -1,10 +1,10 @@
-import { Badge } from '@/components/ui/badge';
 import { LinkButton } from '@/components/ui/link-button';
 import { Td, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import type { Refusal, RefusalReason } from '@/lib/contracts/overview';
 import { recipientPattern } from '@/lib/contracts/route-fields';
+import { RefusalBadge } from './refusal-badge';
 
 const REASONS: Record<RefusalReason, string> = {
   no_route: 'No route has this address',
@@ -36,7 +36,7 @@ function Fix({ refusal: { reason, recipient }, isAdmin }: { refusal: Refusal; is
 
 export function RefusalRow({ refusal, isAdmin }: { refusal: Refusal; isAdmin: boolean }) {
   const { recipient, mailFrom, clientIp, reason, code, message, at } = refusal;
-  const outcome = code < 500 ? <Badge tone="warning">Sender will retry</Badge> : <Badge tone="danger">Bounced</Badge>;
+  const outcome = <RefusalBadge code={code} />;
   const why = (
     <>
       <p>{REASONS[reason]}</p>

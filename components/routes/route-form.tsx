@@ -3,8 +3,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { useWatch } from 'react-hook-form';
 import { toast } from 'sonner';
-import { Form, shownInForm, SubmitButton, TextField, useIsInteractive } from '@/components/team/form';
 import { Editor, EditorSection, literalInput, SaveBar, SwitchField, useLeave } from '@/components/ui/editor';
+import { Form, shownInForm, SubmitButton, TextField, useIsInteractive } from '@/components/ui/form';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { client } from '@/lib/client/api';
 import type { NewRoute, Route } from '@/lib/contracts/routes';

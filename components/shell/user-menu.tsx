@@ -1,13 +1,20 @@
 'use client';
 
 import { LogOut, UserRound } from 'lucide-react';
+import { signOut } from 'next-auth/react';
 import Link from 'next/link';
-import { useSignOut, useViewer } from '@/components/team/viewer';
+import { useViewer } from '@/components/team/viewer';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+
+async function leave(): Promise<void> {
+  await signOut({ redirect: false });
+  // A full load, so that no mail stays in this tab's memory.
+  window.location.assign('/sign-in');
+}
 
 export function UserMenu() {
   const { name, email, role } = useViewer();
-  const signOut = useSignOut();
+
   const trigger = (
     <button
       aria-label="Account menu"
@@ -30,7 +37,7 @@ export function UserMenu() {
           <UserRound /> Your account
         </Link>
       </MenuItem>
-      <MenuItem onSelect={() => signOut()}>
+      <MenuItem onSelect={leave}>
         <LogOut /> Sign out
       </MenuItem>
     </Menu>

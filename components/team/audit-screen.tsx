@@ -3,16 +3,16 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import Link from 'next/link';
-import { parseAsString, useQueryState } from 'nuqs';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Input } from '@/components/ui/input';
+import { FilterBox } from '@/components/ui/filter-box';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager, usePaging } from '@/components/ui/pager';
 import { QueryState } from '@/components/ui/query-state';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
+import { useFilterText } from '@/components/ui/use-filter-text';
 import { api } from '@/lib/client/api';
 import type { AuditEntry } from '@/lib/contracts/team';
 
@@ -53,24 +53,10 @@ function EntryRow({ entry }: { entry: AuditEntry }) {
 
 export function AuditScreen() {
   const paging = usePaging();
-  const [q, setQ] = useQueryState('q', parseAsString.withDefault(''));
+  const { q, box } = useFilterText(paging);
   const input = { q: q || undefined, cursor: paging.cursor };
   const entries = useQuery(api.team.audit.list.queryOptions({ input, placeholderData: keepPreviousData }));
 
-  const search = (
-    <Input
-      type="search"
-      aria-label="Search the audit log"
-      placeholder="Person, action or id"
-      maxLength={200}
-      className="min-w-64"
-      value={q}
-      onChange={(event) => {
-        void setQ(event.target.value);
-        paging.reset();
-      }}
-    />
-  );
   const empty = (
     <EmptyState icon={ScrollText} title={q ? 'No entry matches' : 'Nothing has been changed yet'}>
       {q ? 'Try fewer words, or the id of what was changed.' : 'Changes, replays and deletions will be listed here.'}
@@ -78,7 +64,8 @@ export function AuditScreen() {
   );
   return (
     <>
-      <PageHeader title="Audit log" description="Who changed, replayed or deleted what, and when." actions={search} />
+      <PageHeader title="Audit log" description="Who changed, replayed or deleted what, and when." />
+      <FilterBox label="Filter by person, action or id" maxLength={200} {...box} className="mb-4" />
       <Card flush>
         <QueryState query={entries} empty={empty}>
           {({ data }) => (

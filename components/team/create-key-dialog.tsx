@@ -5,10 +5,10 @@ import { Plus } from 'lucide-react';
 import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code-block';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Form, shownInForm, SubmitButton, TextField } from '@/components/ui/form';
 import { SecretOnce } from '@/components/ui/secret-once';
 import { api } from '@/lib/client/api';
 import { newApiKey } from '@/lib/contracts/team';
-import { Form, shownInForm, SubmitButton, TextField } from './form';
 import { RoleField } from './role-field';
 
 function NewKey({ apiKey }: { apiKey: string }) {

@@ -1,7 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/shell/logo';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/link-button';
 
 interface EntryPageProps {
   title: string;
@@ -34,9 +33,7 @@ export function EntryPage({ title, description, footer, children }: EntryPagePro
 export function DeadLink({ children }: { children: ReactNode }) {
   return (
     <EntryPage title="This link no longer works" description={children}>
-      <Button asChild>
-        <Link href="/sign-in">Go to sign-in</Link>
-      </Button>
+      <LinkButton href="/sign-in">Go to sign-in</LinkButton>
     </EntryPage>
   );
 }

@@ -1,8 +1,8 @@
 'use client';
 
+import { Form, SubmitButton, TextField } from '@/components/ui/form';
 import { client } from '@/lib/client/api';
 import { acceptance, type Acceptance } from '@/lib/contracts/team';
-import { Form, SubmitButton, TextField } from './form';
 import { AccountName, PasswordField } from './password-field';
 import { enterWith } from './sign-in';
 

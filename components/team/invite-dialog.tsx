@@ -9,9 +9,9 @@ import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
+import { EmailField, Form, shownInForm, SubmitButton } from '@/components/ui/form';
 import { api } from '@/lib/client/api';
 import { newUser, type NewUser } from '@/lib/contracts/team';
-import { EmailField, Form, shownInForm, SubmitButton } from './form';
 import type { IssuedLink } from './link-dialog';
 import { RoleField } from './role-field';
 

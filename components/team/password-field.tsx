@@ -4,9 +4,9 @@ import { Eye, EyeOff } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
+import { useFormField } from '@/components/ui/form';
 import { Input } from '@/components/ui/input';
 import { MIN_PASSWORD_LENGTH } from '@/lib/contracts/team';
-import { useFormField } from './form';
 
 const ADVICE = `At least ${MIN_PASSWORD_LENGTH} characters, such as a few random words.`;
 

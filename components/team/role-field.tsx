@@ -1,7 +1,7 @@
 'use client';
 
+import { useFormField } from '@/components/ui/form';
 import { role, type Role } from '@/lib/contracts/roles';
-import { useFormField } from './form';
 
 export const ROLES: Record<Role, { label: string; may: string }> = {
   viewer: { label: 'Viewer', may: 'Reads all mail, and what happened to it.' },

@@ -1,8 +1,8 @@
 'use client';
 
+import { EmailField, Form, SubmitButton, TextField } from '@/components/ui/form';
 import { client } from '@/lib/client/api';
 import { firstAdmin, type FirstAdmin } from '@/lib/contracts/team';
-import { EmailField, Form, SubmitButton, TextField } from './form';
 import { PasswordField } from './password-field';
 import { enterWith } from './sign-in';
 

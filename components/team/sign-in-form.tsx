@@ -1,9 +1,9 @@
 'use client';
 
 import { useState } from 'react';
+import { EmailField, Form, SubmitButton } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
 import { credentials, type Credentials } from '@/lib/contracts/sign-in';
-import { EmailField, Form, SubmitButton } from './form';
 import { PasswordField } from './password-field';
 import { leaveFor, signInWith } from './sign-in';
 import { SsoButton, type Sso } from './sso-button';

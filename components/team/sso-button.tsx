@@ -4,7 +4,7 @@ import { Building2 } from 'lucide-react';
 import { signIn } from 'next-auth/react';
 import { useEffect } from 'react';
 import { Button } from '@/components/ui/button';
-import { useIsInteractive } from './form';
+import { useIsInteractive } from '@/components/ui/form';
 
 export interface Sso {
   name: string;

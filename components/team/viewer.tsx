@@ -1,6 +1,5 @@
 'use client';
 
-import { signOut } from 'next-auth/react';
 import { createContext, use, type ReactNode } from 'react';
 import { hasRole, type Role } from '@/lib/contracts/roles';
 import type { Viewer } from '@/lib/contracts/team';
@@ -21,11 +20,3 @@ export function useViewer(): Viewer {
 export function useCan(role: Role): boolean {
   return hasRole(useViewer().role, role);
 }
-
-async function leave(): Promise<void> {
-  await signOut({ redirect: false });
-  // A full load, so that no mail stays in this tab's memory.
-  window.location.assign('/sign-in');
-}
-
-export const useSignOut = () => leave;

@@ -8,11 +8,12 @@ interface FilterBoxProps {
   label: string;
   value: string;
   onChange: (text: string) => void;
+  maxLength?: number;
   className?: string;
 }
 
 /** Narrows the list below it as one types. */
-export function FilterBox({ label, value, onChange, className }: FilterBoxProps) {
+export function FilterBox({ label, value, onChange, maxLength = 320, className }: FilterBoxProps) {
   return (
     <div className={cn('relative w-full sm:max-w-xs', className)}>
       <ListFilter className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted" />
@@ -20,7 +21,7 @@ export function FilterBox({ label, value, onChange, className }: FilterBoxProps)
         type="search"
         aria-label={label}
         placeholder={label}
-        maxLength={320}
+        maxLength={maxLength}
         value={value}
         onChange={(event) => onChange(event.target.value)}
         className="pl-8.5"

@@ -13,10 +13,6 @@ export function Input({ className, ...props }: ComponentProps<'input'>) {
   return <input {...useFieldProps()} {...props} className={cn(control, className)} />;
 }
 
-export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
-  return <textarea rows={3} {...useFieldProps()} {...props} className={cn(control, 'h-auto py-1.5', className)} />;
-}
-
 /** The browser's own, with `<option>` children: it works with `register`, and phones show their picker. */
 export function Select({ className, ...props }: ComponentProps<'select'>) {
   return (

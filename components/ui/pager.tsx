@@ -7,8 +7,8 @@ import { Button } from './button';
 const trailParser = parseAsArrayOf(parseAsString).withDefault([]).withOptions({ history: 'push', scroll: true });
 
 /** Keeps the cursors that led to this page in the URL. Pass `cursor` to the query, and `reset` when a filter changes. */
-export function usePaging(key = 'pages') {
-  const [trail, setTrail] = useQueryState(key, trailParser);
+export function usePaging() {
+  const [trail, setTrail] = useQueryState('pages', trailParser);
   return {
     cursor: trail.at(-1),
     page: trail.length + 1,

@@ -53,13 +53,13 @@ export function Time({ value, format = 'recent', className }: TimeProps) {
   );
 }
 
-/** "in 4 min 10 s", ticking; `due` once the time has come. */
-export function Countdown({ to, due = 'any moment now' }: { to: string; due?: string }) {
+/** "in 4 min 10 s", ticking. */
+export function Countdown({ to }: { to: string }) {
   const seconds = Math.floor((Date.parse(to) - useNow()) / 1000);
   return (
     <Tooltip content={exact.format(new Date(to))}>
       <time dateTime={to} className="relative whitespace-nowrap tabular-nums">
-        {seconds > 0 ? `in ${formatDuration(seconds * 1000)}` : due}
+        {seconds > 0 ? `in ${formatDuration(seconds * 1000)}` : 'any moment now'}
       </time>
     </Tooltip>
   );

@@ -1,8 +1,8 @@
 import { Webhook } from 'lucide-react';
 import { z } from 'zod';
-import { Form, SubmitButton } from '@/components/team/form';
 import { Button } from '@/components/ui/button';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
+import { Form, SubmitButton } from '@/components/ui/form';
 import { webhookUrl } from '@/lib/contracts/webhook-fields';
 import { EndpointFields } from './form/endpoint-fields';
 import { useCreateWebhook } from './use-webhook';

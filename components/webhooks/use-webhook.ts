@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { shownInForm } from '@/components/team/form';
+import { shownInForm } from '@/components/ui/form';
 import { api } from '@/lib/client/api';
 
 export const HEALTH_POLL_MS = 3000;

@@ -95,8 +95,8 @@ test('an API key is gone after a reload, and the audit log tells its story', asy
   await expect(page.getByText('Revoked “Helpdesk”.')).toBeVisible();
   expect(await tryKey()).toBe(401);
 
-  await page.getByRole('navigation', { name: 'Settings sections' }).getByText('Audit log').click();
-  await page.getByLabel('Search the audit log').fill('helpdesk');
+  await page.getByRole('navigation', { name: 'Main' }).getByText('Audit log').click();
+  await page.getByLabel('Filter by person, action or id').fill('helpdesk');
   const rows = page.getByRole('table', { name: 'Audit log' }).locator('tbody tr');
   await expect(rows).toHaveText([/Revoked the API key/, /Created the viewer API key/]);
   await expect(rows.first()).toContainText(admin.email);

@@ -1,13 +1,13 @@
 'use client';
 
 import { Inbox, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { RerouteButton } from '@/components/emails/reroute-button';
 import { useCan } from '@/components/team/viewer';
 import { ArrivalsButton } from '@/components/ui/arrivals-button';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import { LinkButton } from '@/components/ui/link-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager, usePaging } from '@/components/ui/pager';
 import { QueryState } from '@/components/ui/query-state';
@@ -40,9 +40,9 @@ function NoEmails() {
     );
   }
   const start = isAdmin && (
-    <Button asChild variant="primary">
-      <Link href="/welcome">Send a test email</Link>
-    </Button>
+    <LinkButton variant="primary" href="/welcome">
+      Send a test email
+    </LinkButton>
   );
   return (
     <EmptyState icon={Inbox} title="No emails yet" action={start}>

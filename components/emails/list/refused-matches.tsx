@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { Badge } from '@/components/ui/badge';
+import { RefusalBadge } from '@/components/refusals/refusal-badge';
 import { Card } from '@/components/ui/card';
 import { QueryState } from '@/components/ui/query-state';
 import { Time } from '@/components/ui/time';
@@ -27,7 +27,7 @@ function Match({ refusal: { recipient, mailFrom, code, message, at } }: { refusa
           <Untrusted>{message}</Untrusted>
         </p>
       </div>
-      {code < 500 ? <Badge tone="warning">Sender will retry</Badge> : <Badge tone="danger">Bounced</Badge>}
+      <RefusalBadge code={code} />
       <Time value={at} className="text-xs text-muted" />
     </li>
   );
@@ -38,7 +38,10 @@ export function RefusedMatches({ q, since, until }: { q: string; since?: string;
   const query = useQuery(api.refusals.list.queryOptions({ input: { q, since, until, limit: 3 } }));
   if (!query.error && !query.data?.data.length) return null;
   const all = (
-    <Link href={`/refused?${new URLSearchParams({ q })}`} className="link">
+    <Link
+      href={`/refused?${new URLSearchParams({ q, ...(since && { since }), ...(until && { until }) })}`}
+      className="link"
+    >
       See all
     </Link>
   );

@@ -1,9 +1,9 @@
 import { Plus } from 'lucide-react';
 import { useFieldArray } from 'react-hook-form';
-import { TextField } from '@/components/team/form';
 import { Button } from '@/components/ui/button';
 import { literalInput, RemovableRow, useControl } from '@/components/ui/editor';
 import { Field } from '@/components/ui/field';
+import { TextField } from '@/components/ui/form';
 import { Input, Select } from '@/components/ui/input';
 import type { WebhookValues } from './webhook-values';
 

@@ -1,7 +1,7 @@
 import { useWatch } from 'react-hook-form';
-import { TextField } from '@/components/team/form';
 import { literalInput, SwitchField, useControl } from '@/components/ui/editor';
 import { Field } from '@/components/ui/field';
+import { TextField } from '@/components/ui/form';
 import { Select } from '@/components/ui/input';
 import { RECOVERY_WORDS } from '@/components/webhooks/health';
 import { describeSchedule, readWaits } from '@/components/webhooks/retry-words';

@@ -1,6 +1,6 @@
-import { TextField } from '@/components/team/form';
 import { literalInput, SwitchField, useControl } from '@/components/ui/editor';
 import { Field } from '@/components/ui/field';
+import { TextField } from '@/components/ui/form';
 import { Select } from '@/components/ui/input';
 import { FORMAT_DEFAULTS, formatName } from '@/lib/contracts/webhook-fields';
 

@@ -1,5 +1,5 @@
-import { Form, SubmitButton, TextField, useIsInteractive } from '@/components/team/form';
 import { Editor, EditorSection, SaveBar } from '@/components/ui/editor';
+import { Form, SubmitButton, TextField, useIsInteractive } from '@/components/ui/form';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { BasicAuthFields, HeadersEditor } from './access-fields';

@@ -11,11 +11,11 @@ import {
   type FieldValues,
 } from 'react-hook-form';
 import type { z } from 'zod';
-import { Button, type ButtonProps } from '@/components/ui/button';
-import { Field } from '@/components/ui/field';
-import { Input } from '@/components/ui/input';
-import { Notice } from '@/components/ui/notice';
 import { setFormErrors } from '@/lib/client/errors';
+import { Button, type ButtonProps } from './button';
+import { Field } from './field';
+import { Input } from './input';
+import { Notice } from './notice';
 
 interface FormProps<Typed extends FieldValues, Checked extends FieldValues> {
   schema: z.ZodType<Checked, Typed>;
