@@ -22,3 +22,11 @@ it.each([
 ] as const)('explains %s %s (negated: %s, passed: %s)', (field, operator, negate, passed, actual, words) => {
   expect(explainCondition({ field, operator, value: 'x', negate, passed, actual })).toBe(words);
 });
+
+it('a condition on the empty text is told as presence', () => {
+  const condition = { field: 'header:list-id', operator: 'contains', value: '', passed: false } as const;
+  expect(explainCondition({ ...condition, negate: false })).toBe(
+    'The header list-id must be present, but this email has none.',
+  );
+  expect(explainCondition({ ...condition, negate: true, passed: true })).toBe('The header list-id is not present.');
+});

@@ -27,15 +27,18 @@ export function explainCondition({ field, operator, value, negate, passed, actua
     const fact = actual === 'true' ? 'It is flagged as spam' : 'It is not flagged as spam';
     return passed ? `${fact}.` : `${fact}, and this route takes ${actual === 'true' ? 'none' : 'only spam'}.`;
   }
-  const verb = VERBS[operator];
+  // Any text contains the empty one, so that asks only whether the field is there.
+  const isPresence = operator === 'contains' && !value;
+  const verb = VERBS[isPresence ? 'equals' : operator];
+  const wanted = isPresence ? 'present' : `“${value}”`;
   const isNoFile = field === 'attachment' && negate;
   const subject = capitalize(
     isNoFile ? 'no file name' : (FIELDS[field] ?? `the header ${field.replace('header:', '')}`),
   );
   const denies = negate && !isNoFile;
-  if (passed) return `${subject} ${denies ? verb.fails : verb.holds} “${value}”.`;
+  if (passed) return `${subject} ${denies ? verb.fails : verb.holds} ${wanted}.`;
 
-  const rule = `${subject} ${isNoFile ? 'may' : denies ? 'must not' : 'must'} ${verb.rule} “${value}”`;
+  const rule = `${subject} ${isNoFile ? 'may' : denies ? 'must not' : 'must'} ${verb.rule} ${wanted}`;
   if (actual === undefined) return `${rule}, but this email has none.`;
   if (field === 'body') return `${rule}, but it ${negate ? 'does' : 'does not'}.`;
   return `${rule}, but ${field === 'attachment' ? 'this email has' : 'it is'} “${actual}”.`;
