@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import {
   message,
   startMailslot,
@@ -172,4 +172,19 @@ test.each([10, 600_000])('deleting an email with %i bytes attached removes all o
   }
   expect(holding).toEqual(['audit_entry']);
   expect((await mailslot.api('GET', '/v1/audit')).data[0]).toMatchObject({ action: 'email.deleted', targetId: id });
+});
+
+test('a deletion succeeds when the store cannot remove the message, which then waits as an orphan', async () => {
+  const id = await mailslot.send(TO, message({ attachments: [{ fileName: 'a.bin', content: randomBytes(600_000) }] }));
+  await settled(mailslot, id);
+  const [{ key }] = await mailslot.sql('SELECT blob_key AS key FROM email WHERE id = $1', [id]);
+  const [file = ''] = fs.globSync(`${mailslot.dataDir}/**/${key}.eml`);
+  // Not even root can unlink a folder.
+  fs.rmSync(file);
+  fs.mkdirSync(file);
+  onTestFinished(() => fs.rmdirSync(file));
+
+  expect((await mailslot.request('DELETE', `/v1/emails/${id}`)).status).toBe(204);
+  expect((await mailslot.request('GET', `/v1/emails/${id}`)).status).toBe(404);
+  expect(await mailslot.sql('SELECT key FROM orphan_blob WHERE key = $1', [key])).toEqual([{ key }]);
 });

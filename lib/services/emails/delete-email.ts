@@ -12,5 +12,6 @@ export async function deleteEmail(id: string, actor: Actor): Promise<void> {
     await recordAudit(tx, actor, 'email.deleted', id, 'Deleted an email.');
     return eraseEmails(tx, [id]);
   });
-  await Promise.all(blobKeys.map((key) => store().remove(key)));
+  // The commit has noted them as orphans, so a worker removes what cannot be removed now.
+  await Promise.allSettled(blobKeys.map((key) => store().remove(key)));
 }
