@@ -41,7 +41,7 @@ async function useThrowawaySettings(): Promise<void> {
     PORT: await freePort(wanted.web),
     MAILSLOT_SMTP_PORT: await freePort(wanted.smtp),
     MAILSLOT_DATA_DIR: dataDir,
-    MAILSLOT_DNS_SERVERS: await serveDns(ZONE),
+    MAILSLOT_DNS_SERVERS: (await serveDns((name) => ZONE.get(name))).address,
     MAILSLOT_HOSTNAME: MX_HOST,
     MAILSLOT_LOG_LEVEL: 'error',
   });

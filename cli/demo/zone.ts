@@ -37,8 +37,7 @@ export const ZONE: Zone = new Map<string, Record<string, unknown>>([
 for (const domain of SIGNING_DOMAINS) {
   ZONE.set(domain, { TXT: 'v=spf1 ip4:127.0.0.0/8 -all' });
   ZONE.set(`_dmarc.${domain}`, { TXT: 'v=DMARC1; p=quarantine' });
-  // A TXT record is made of strings of up to 255 bytes.
-  ZONE.set(`${SELECTOR}._domainkey.${domain}`, { TXT: dkimRecord.match(/.{1,255}/g) });
+  ZONE.set(`${SELECTOR}._domainkey.${domain}`, { TXT: dkimRecord });
 }
 
 /** How mail with this From is signed, if it is. */

@@ -1,8 +1,6 @@
-import dgram from 'node:dgram';
-import { once } from 'node:events';
 import { isIP } from 'node:net';
-import dnsPacket from 'dns-packet';
 import ipaddr from 'ipaddr.js';
+import { serveDns } from '@/cli/demo/dns-server';
 
 type OneOrMore<T> = T | T[];
 
@@ -20,8 +18,6 @@ export type DnsRecords = Record<
 
 export type Dns = Awaited<ReturnType<typeof startDns>>;
 
-const [NOERROR, SERVFAIL, NXDOMAIN] = [0, 2, 3];
-
 /** The name that a client asks for: RFC 1035 section 3.5 and RFC 3596 section 2.5 for addresses. */
 function questionName(key: string): string {
   if (!isIP(key)) return key.toLowerCase();
@@ -30,50 +26,27 @@ function questionName(key: string): string {
   return `${[...Buffer.from(bytes).toString('hex')].reverse().join('.')}.ip6.arpa`;
 }
 
-function wireData(type: string, value: any) {
-  // A TXT record is made of strings of up to 255 bytes, which a DKIM key exceeds.
-  if (type === 'TXT') return value.match(/.{1,255}/gs) ?? [''];
-  return type === 'MX' && typeof value === 'string' ? { exchange: value, preference: 10 } : value;
+const withPreference = (mx: string | object) => (typeof mx === 'string' ? { exchange: mx, preference: 10 } : mx);
+
+interface Behaviour {
+  records: DnsRecords;
+  mode: 'answer' | 'silent' | 'servfail';
+  queries: { name: string; type: string }[];
 }
 
 /** A DNS server on loopback. Its `records`, `mode` and `ttl` may be changed at any time. */
 export async function startDns(records: DnsRecords = {}) {
-  const socket = dgram.createSocket('udp4').unref();
-  await once(socket.bind(0, '127.0.0.1'), 'listening');
-  const { port } = socket.address();
-  const dns = {
-    port,
-    /** As MAILSLOT_DNS_SERVERS takes it. */
-    address: `127.0.0.1:${port}`,
-    records: { ...records },
-    mode: 'answer' as 'answer' | 'silent' | 'servfail',
-    ttl: 300,
-    queries: [] as { name: string; type: string }[],
-    /** How many queries came, in all or for one name and type. */
-    count: (name?: string, type?: string): number =>
-      dns.queries.filter((query) => (!name || query.name === questionName(name)) && (!type || query.type === type))
-        .length,
-    stop: () => new Promise<void>((resolve) => socket.close(resolve)),
-  };
-
-  function lookUp(name: string, type: string) {
-    if (dns.mode === 'servfail') return { code: SERVFAIL, values: [] };
-    const entry: any = Object.entries(dns.records).find(([key]) => questionName(key) === name)?.[1];
-    return { code: entry ? NOERROR : NXDOMAIN, values: [entry?.[type] ?? []].flat() };
-  }
-
-  socket.on('message', (bytes, peer) => {
-    const { id, questions } = dnsPacket.decode(bytes);
-    const { name, type } = questions[0];
-    dns.queries.push({ name: name.toLowerCase(), type });
-    if (dns.mode === 'silent') return;
-    const { code, values } = lookUp(name.toLowerCase(), type);
-    const answers = values.map((value) => ({ name, type, ttl: dns.ttl, data: wireData(type, value) }));
-    const flags = dnsPacket.RECURSION_DESIRED | dnsPacket.RECURSION_AVAILABLE | code;
-    // Without EDNS, a client takes no more than 512 bytes by UDP.
-    const additionals = [{ type: 'OPT', name: '.', udpPayloadSize: 4096 }];
-    const response = dnsPacket.encode({ type: 'response', id, flags, questions, answers, additionals });
-    socket.send(response, peer.port, peer.address);
+  const server = await serveDns((name, type) => {
+    dns.queries.push({ name, type });
+    if (dns.mode !== 'answer') return dns.mode;
+    const entry = Object.entries(dns.records).find(([key]) => questionName(key) === name)?.[1];
+    return entry && { ...entry, MX: [entry.MX ?? []].flat().map(withPreference) };
   });
-  return dns;
+  const behaviour: Behaviour = { records: { ...records }, mode: 'answer', queries: [] };
+  const dns: Behaviour & Awaited<ReturnType<typeof serveDns>> = Object.assign(server, behaviour);
+  /** How many queries came, in all or for one name and type. */
+  const count = (name?: string, type?: string) =>
+    dns.queries.filter((query) => (!name || query.name === questionName(name)) && (!type || query.type === type))
+      .length;
+  return Object.assign(dns, { count });
 }
