@@ -73,7 +73,8 @@ function RequestBody({ body, bodyIsWhole, bodyBytes }: Attempt['request']) {
       <div className="flex items-center justify-between gap-3">
         <Remark>
           {formatBytes(bodyBytes)}
-          {!bodyIsWhole && ' were sent. This is not the whole body: it is too long to show, or not all text.'}
+          {!bodyIsWhole &&
+            ' were sent. This is not the whole body: it is too long, not all text, or has a hidden signature.'}
         </Remark>
         {indented && (
           <Button variant="ghost" size="sm" onClick={() => setExact(!exact)}>

@@ -20,13 +20,15 @@ export type AttemptSummary = z.infer<typeof attemptSummary>;
 
 export const shownBody = z.object({
   body: z.string().nullable().describe('Null when the body can no longer be rendered as it was sent.'),
-  bodyIsWhole: z.boolean().describe('False when `body` is only the start of a long body, or the body is not text.'),
+  bodyIsWhole: z
+    .boolean()
+    .describe('False when `body` is only the start of a long body, is not text, or has a hidden signature.'),
   bodyBytes: z.int(),
 });
 
 const headers = z.record(z.string(), z.string());
 
-/** Stands in for the value of a secret header. */
+/** Stands in for the value of a secret header, and for Mailgun's signature. */
 export const HIDDEN = '[hidden]';
 
 export const attempt = attemptSummary.extend({

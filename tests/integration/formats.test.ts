@@ -47,7 +47,9 @@ describe.each(formatName.options)('%s', (format) => {
     expect(attempts.map(({ responseStatus }) => responseStatus)).toEqual([500, 200, 500, 200]);
     for (const [index, { body, headers }] of requests.entries()) {
       const { request } = attempts[index];
-      expect(request.body === body.toString('utf8', 0, 256 * 1024)).toBe(true);
+      const start = body.toString('utf8', 0, 256 * 1024);
+      const signature = /mailgun/.test(format) && (await formOf(requests[index]!)).signature;
+      expect(request.body === (signature ? start.replace(signature, '[hidden]') : start)).toBe(true);
       expect(request).toMatchObject({
         bodyBytes: body.length,
         bodySha256: createHash('sha256').update(body).digest('hex'),
@@ -104,6 +106,20 @@ test("Mailgun's token follows the event, and its signature the old secret until 
   const [first, retried] = await tokensSignedWith(webhook.secret);
   expect(retried).toBe(first);
   expect(await tokensSignedWith((await rotate(0)).secret)).not.toContain(first);
+});
+
+test.each(['mailgun', 'mailgun-raw'])('the signature of %s is never shown, even if it is echoed', async (format) => {
+  const { to, webhook } = await connect({ format, retrySchedule: [] }, ({ body }) => ({ status: 500, body }));
+  const id = await mailslot.send(to);
+  const [{ attempts }] = await ended(id, webhook.id);
+  const tested = await mailslot.api('POST', `/v1/webhooks/${webhook.id}/test`);
+  const preview = await mailslot.api('POST', '/v1/webhooks/preview', { format });
+  for (const { body } of [attempts[0].request, attempts[0].response, tested.request, tested.response, preview])
+    expect(body).toMatch(/signature(=|"\r\n\r\n)\[hidden\]/);
+  for (const { bodyIsWhole } of [attempts[0].request, tested.request, preview]) expect(bodyIsWhole).toBe(false);
+  const { signature } = await formOf(await receiver.first(id));
+  const timeline = await mailslot.api('GET', `/v1/emails/${id}/timeline`);
+  expect(JSON.stringify([attempts, timeline, mailslot.output()])).not.toContain(signature);
 });
 
 test("Mailofly's links work, and last 7 days", async () => {

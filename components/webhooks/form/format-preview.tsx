@@ -55,7 +55,7 @@ export function FormatPreview() {
                 <CodeBlock label="Preview" code={code} className="xl:max-h-[calc(100dvh-24rem)]" />
                 <p className="text-xs text-muted">
                   <code>{contentType.split(';')[0]}</code> · {formatBytes(bodyBytes)}
-                  {!bodyIsWhole && ' · too long to show whole, or not all text'}
+                  {!bodyIsWhole && ' · not shown whole: too long, not all text, or with a hidden signature'}
                 </p>
               </>
             );

@@ -24,11 +24,27 @@ function spellingsOf(secret: string): string[] {
   return [secret, json, json.replaceAll('/', '\\/'), encodeURIComponent(secret), html, ...apostrophes];
 }
 
-/** Where only the start of an answer is kept, the cut may fall inside a secret. */
+/** Where only the start of a text is kept, the cut may fall inside a secret. */
 function withoutCutSecret(text: string, secret: string): string {
   for (let length = secret.length - 1; length >= MIN_HIDDEN_LENGTH; length--)
     if (text.endsWith(secret.slice(0, length))) return text.slice(0, -length) + HIDDEN;
   return text;
+}
+
+/** `cut` says that the text is only the start of a longer one. */
+export function hideIn(text: string, secrets: string[], cut = false): string {
+  const hidden = secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text);
+  return cut ? secrets.reduce(withoutCutSecret, hidden) : hidden;
+}
+
+export function hideInAnswer(outcome: Outcome, secrets: string[]): Outcome {
+  if (!secrets.length) return outcome;
+  const headers =
+    outcome.headers &&
+    Object.fromEntries(Object.entries(outcome.headers).map(([name, value]) => [name, hideIn(value, secrets)]));
+  // An answer that broke off is cut too.
+  const body = outcome.body && hideIn(outcome.body, secrets, Boolean(outcome.cut || outcome.error));
+  return { ...outcome, headers, body };
 }
 
 /** Error pages like to repeat the request's headers. */
@@ -36,12 +52,7 @@ export function hideSecrets(outcome: Outcome, secretHeaders: Record<string, stri
   const parts = Object.values(secretHeaders)
     .flatMap(partsOf)
     .filter(({ length }) => length >= MIN_HIDDEN_LENGTH);
-  if (!parts.length) return outcome;
   // Longest first, or a secret that is the start of another would leave the other's end showing.
   const secrets = [...new Set(parts.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
-  const hide = (text: string) => secrets.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text);
-  const headers =
-    outcome.headers && Object.fromEntries(Object.entries(outcome.headers).map(([name, value]) => [name, hide(value)]));
-  const body = outcome.body && hide(outcome.body);
-  return { ...outcome, headers, body: body && outcome.cut ? secrets.reduce(withoutCutSecret, body) : body };
+  return hideInAnswer(outcome, secrets);
 }

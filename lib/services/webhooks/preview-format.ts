@@ -29,6 +29,7 @@ export async function previewFormat(request: PreviewRequest) {
   const { event, access } = await (emailId
     ? eventAbout(emailId, formats[request.format].eventPerRecipient)
     : sampleEvent());
-  const { contentType, body } = await renderEvent(event, inputsFor(request), access);
-  return { ...(await showBody(body)), contentType, emailId };
+  const inputs = inputsFor(request);
+  const { contentType, body } = await renderEvent(event, inputs, access);
+  return { ...(await showBody(body, inputs)), contentType, emailId };
 }

@@ -1,6 +1,6 @@
 import type { FormatName } from '@/lib/contracts/webhook-fields';
-import type { Format } from '@/lib/webhook/event';
-import { mailgun } from './mailgun';
+import type { Format, RenderInputs } from '@/lib/webhook/event';
+import { mailgun, type MailgunInputs } from './mailgun';
 import { mailgunRaw } from './mailgun-raw';
 import { mailland } from './mailland';
 import { mailofly } from './mailofly';
@@ -21,3 +21,7 @@ export const formats: Record<FormatName, Format> = {
   'mailgun-raw': mailgunRaw,
   raw,
 };
+
+/** What a body holds that no viewer may see. Mailgun's signature does not cover the email, so it vouches for any. */
+export const credentialsIn = ({ format, own }: RenderInputs): string[] =>
+  format === 'mailgun' || format === 'mailgun-raw' ? [(own as MailgunInputs).signature] : [];
