@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from './printable';
-
-/** As is the custom, so that a script can tell a wrong call from a failure, which gives 1. */
-const WRONG_USAGE = 2;
+import { WRONG_USAGE } from './setup/run.js';
 
 /** Makes a command, and all below it, answer a wrong call with one line that says where to look. */
 export function explainUsageErrors(command: Command, parents: string[] = []): Command {

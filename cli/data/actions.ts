@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import { inRoot } from '@/cli/setup/paths.js';
-import { say } from '@/cli/setup/run.js';
+import { say, UsageError } from '@/cli/setup/run.js';
 import * as value from '@/lib/infra/config/value-types';
 import { openStore } from '@/lib/infra/store';
 import { createBackup } from '@/lib/services/backup/create-backup';
@@ -12,16 +13,20 @@ const LISTED_IDS = 20;
 const describeLost = (ids: string[]) =>
   `Emails whose messages were missing from the store (${ids.length}): ${ids.slice(0, LISTED_IDS).join(', ')}${ids.length > LISTED_IDS ? ', …' : '.'}`;
 
-function parseStore(text: string) {
+function parseStore(text: string, what = 'The new store') {
+  // A shell variable that is not set would otherwise name the current folder.
+  if (!text.trim()) throw new UsageError(`${what} is an empty argument: give its path.`);
   const { data, error } = value.store.safeParse(text.trim());
-  if (!data) throw new Error(`The new store ${error.issues[0]?.message}.`);
+  if (!data) throw new UsageError(`${what} ${error.issues[0]?.message}.`);
   return data;
 }
 
 function parseFolder(text: string): string {
-  const location = parseStore(text);
+  const location = parseStore(text, 'The backup');
   if (location.kind !== 'folder')
-    throw new Error('A backup is a folder. Copy it to a bucket with a tool such as rclone.');
+    throw new UsageError('A backup is a folder. Copy it to a bucket with a tool such as rclone.');
+  if (fs.statSync(location.path, { throwIfNoEntry: false })?.isFile())
+    throw new Error(`${location.path} is a file, and a backup is a folder.`);
   return location.path;
 }
 

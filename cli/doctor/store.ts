@@ -12,7 +12,7 @@ async function checkContents({ database }: Situation): Promise<Finding> {
   const fix =
     location.kind === 'folder'
       ? "Let Mailslot's user write there, or change MAILSLOT_STORE."
-      : 'Check that the bucket exists, and the AWS_* settings.';
+      : 'Check that the server runs and has the bucket, and the AWS_* settings.';
   try {
     const trouble = location.kind === 'folder' && folderTrouble(location.path);
     if (trouble) throw new Error(trouble);

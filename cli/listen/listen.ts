@@ -3,7 +3,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { printable } from '@/cli/printable';
-import { say } from '@/cli/setup/run.js';
+import { say, UsageError } from '@/cli/setup/run.js';
 import { stopRequest } from '@/cli/stop-request';
 import { newSecret } from '@/lib/webhook/signature';
 import { verifySignature, WebhookVerificationError } from '@/lib/webhook/verify';
@@ -48,7 +48,8 @@ async function receive(
 /** Webhooks go to stdout and all else to stderr, so that `--json` can be piped. */
 export async function listen(address: string | undefined, options: Options): Promise<never> {
   const { port = address ? 0 : USUAL_PORT, format } = options;
-  if (format && !address) throw new Error("--format needs an address: otherwise the webhook's own settings decide.");
+  if (format && !address)
+    throw new UsageError("--format needs an address: otherwise the webhook's own settings decide.");
   const secret = options.secret?.trim() || newSecret();
   const stopped = Promise.race([stopRequest(), once(process.stdout, 'error')]);
 

@@ -1,7 +1,7 @@
 import type { NodemailerError } from 'nodemailer-10';
 import addressparser from 'nodemailer-10/lib/addressparser';
 import { printable } from '@/cli/printable';
-import { say } from '@/cli/setup/run.js';
+import { say, UsageError } from '@/cli/setup/run.js';
 import { queuedId, smtpClient, type SmtpClient } from '@/cli/smtp-client';
 import { usualPorts } from '@/cli/usual-ports';
 import { hostAndPort } from '@/lib/infra/config/value-types';
@@ -26,7 +26,7 @@ const REFUSALS = ['EENVELOPE', 'EMESSAGE'];
 function addressesIn(option: string, text: string): string[] {
   const addresses = addressparser(text, { flatten: true }).map(({ address }) => address);
   if (addresses.length > 0 && addresses.every(Boolean)) return addresses;
-  throw new Error(`${option} takes an address such as support@example.com, not "${printable(text)}".`);
+  throw new UsageError(`${option} takes an address such as support@example.com, not "${printable(text)}".`);
 }
 
 function explain({ recipient, response, message }: NodemailerError): string {

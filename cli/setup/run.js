@@ -10,10 +10,20 @@ export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** Progress and errors go to stderr, which leaves stdout to a command's own output. @param {string} line */
 export const say = (line) => console.error(line);
 
+/** An argument is wrong in itself, whatever the state of the installation. */
+export class UsageError extends Error {
+  // Known by its name, since the bundle in dist/ has a copy of this class.
+  /** @override */
+  name = 'UsageError';
+}
+
+/** As is the custom, so that a script can tell a wrong call from a failure, which gives 1. */
+export const WRONG_USAGE = 2;
+
 /** Ends the process with an error's message and no stack. @param {unknown} error @returns {never} */
 export function fail(error) {
   say(error instanceof Error ? error.message : String(error));
-  process.exit(1);
+  process.exit(error instanceof Error && error.name === 'UsageError' ? WRONG_USAGE : 1);
 }
 
 /**

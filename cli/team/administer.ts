@@ -1,5 +1,6 @@
 import os from 'node:os';
 import type { z } from 'zod';
+import { UsageError } from '@/cli/setup/run.js';
 import { config } from '@/lib/infra/config';
 import { closeDatabase } from '@/lib/infra/db';
 import { createPool } from '@/lib/infra/pool';
@@ -39,5 +40,5 @@ export async function administer<T>(action: (author: Author) => Promise<T>): Pro
 export function checked<T>(schema: z.ZodType<T>, given: unknown): T {
   const { success, data, error } = schema.safeParse(given);
   if (success) return data;
-  throw new Error(error.issues.map(({ path, message }) => [...path, message].join(': ')).join(' '));
+  throw new UsageError(error.issues.map(({ path, message }) => [...path, message].join(': ')).join(' '));
 }

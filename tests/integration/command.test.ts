@@ -47,7 +47,11 @@ describe('with no Mailslot running', () => {
     [['keys', 'create'], 2, /missing required argument 'name'\. See "mailslot keys create --help"/],
     [['listen', '--port', '70000'], 2, /from 0 to 65535/],
     [['send', 'support@example.com'], 1, /There is no file support@example\.com\. A recipient goes after --to/],
-    [['send', '--to', 'support'], 1, /--to takes an address/],
+    [['send', '--to', 'support'], 2, /--to takes an address/],
+    [['listen', '--format', 'raw'], 2, /--format needs an address/],
+    [['backup', ''], 2, /The backup is an empty argument/],
+    [['move-store', ' '], 2, /The new store is an empty argument/],
+    [['restore', import.meta.filename], 1, /is a file, and a backup is a folder/],
     [['send'], 1, /Cannot send to 127\.0\.0\.1:\d+ .*start Mailslot/],
   ])('%j fails with one line', async (args, code, line) => {
     const result = await finish(launch(args, await freePorts()));

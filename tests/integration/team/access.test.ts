@@ -202,10 +202,10 @@ describe('the command line', () => {
   });
 
   test.each([
-    [['users', 'remove', 'nobody@example.com'], /^There is no user with the address nobody@example\.com\.$/],
-    [['keys', 'create', 'x', '--role', 'root'], /^role: .*viewer.*$/],
-  ])('%j fails with one line', async (args, message) => {
-    expect(await run(...args)).toEqual({ code: 1, stdout: '', all: expect.stringMatching(message) });
+    [['users', 'remove', 'nobody@example.com'], 1, /^There is no user with the address nobody@example\.com\.$/],
+    [['keys', 'create', 'x', '--role', 'root'], 2, /^role: .*viewer.*$/],
+  ])('%j fails with one line', async (args, code, message) => {
+    expect(await run(...args)).toEqual({ code, stdout: '', all: expect.stringMatching(message) });
   });
 
   test('says so when the database is not running', async () => {
