@@ -65,8 +65,11 @@ afterAll(async () => {
 
 test('it holds no source, test or cache, and no path of the build', () => {
   const files = ownFiles();
-  expect(files).toEqual(expect.arrayContaining(['LICENSE', '.next/BUILD_ID', 'dist/webhook/index.d.ts']));
-  expect(files.filter((name) => /(?<!\.d)\.tsx?$|^tests\/|^\.next\/(cache\/|.*\.map$)|^\.env/.test(name))).toEqual([]);
+  expect(files).toEqual(
+    expect.arrayContaining(['LICENSE', '.next/BUILD_ID', 'dist/webhook/index.d.ts', 'docs/examples/open-ticket.ts']),
+  );
+  const own = files.filter((name) => !name.startsWith('docs/examples/'));
+  expect(own.filter((name) => /(?<!\.d)\.tsx?$|^tests\/|^\.next\/(cache\/|.*\.map$)|^\.env/.test(name))).toEqual([]);
   expect(files.filter((name) => fs.readFileSync(path.join(installed, name), 'utf8').includes(root))).toEqual([]);
 });
 
