@@ -133,6 +133,12 @@ describe('what a sender writes', () => {
     expect(String(await bytesOf((await form())['attachment-1']))).toBe('bytes');
   });
 
+  test.each(['mailofly', 'postmark', 'sendgrid'] as const)('gives %s no path for a name', async (format) => {
+    const body = String((await render(format, withFileNamed('../../up\\a.txt'))).bytes);
+    expect(body).toContain('".._.._up_a.txt"');
+    expect(body).not.toContain('../');
+  });
+
   test('cannot pass a name off as an address, repeat a single field or forge a verdict', async () => {
     const from = `${encodedWord('ceo@example.com, "x')} <evil@example.net>`;
     const email = `Subject: ${encodedWord('one\u2028line')}\r\nX-Mailgun-SFlag: No\r\n${message({ from })}`;

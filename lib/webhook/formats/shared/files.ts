@@ -9,9 +9,9 @@ export interface MessageFile extends ParsedAttachment {
   read(): Chunks;
 }
 
-/** The vendors' receivers count on a name. */
+/** The vendors' receivers count on a name, and may save the file under it. Readers drop one that is a folder's. */
 export const nameOfFile = ({ fileName, contentType }: ParsedAttachment, index: number) =>
-  fileName ?? `attachment-${index + 1}.${libmime.detectExtension(contentType)}`;
+  fileName?.replace(/[/\\]|^\.\.?$/g, '_') ?? `attachment-${index + 1}.${libmime.detectExtension(contentType)}`;
 
 /** Keeps the last wrapper (a winmail.dat, say) decoded, or each file in it would decode it again from its start. */
 function fileReader(raw: RawMessage) {

@@ -29,9 +29,7 @@ const UNSAFE_IN_FILE_NAME = /["\p{Cc}]|;(?=.*=)|(?<=content-\w+):/gisu;
 /** Drawn after the message was stored, so no sender can have put it there. */
 export const newBoundary = () => `mailslot-${randomUUID()}`;
 
-/** Readers drop a file that has no name, or whose name is a folder's. */
-function fileNameParameter(given: string): string {
-  const name = given.replace(/[/\\]|^\.\.?$/g, '_');
+function fileNameParameter(name: string): string {
   const extension = extname(name).slice(0, MAX_EXTENSION_LENGTH);
   const short =
     name.length > MAX_FILE_NAME_LENGTH ? truncate(name, MAX_FILE_NAME_LENGTH - extension.length) + extension : name;
