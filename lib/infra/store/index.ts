@@ -1,3 +1,4 @@
+import { churned } from '@/lib/infra/buffer-churn';
 import { config, type StoreLocation } from '@/lib/infra/config';
 import { singleton } from '@/lib/infra/singleton';
 import type { StreamedMessage } from '@/lib/mail/parsed-email';
@@ -12,5 +13,10 @@ export const store = singleton('store', () => openStore(config().store));
 
 export const streamedBlob = (key: string, size: number): StreamedMessage => ({
   size,
-  read: (start, end) => store().read(key, start, Math.min(end, size)),
+  async *read(start, end) {
+    for await (const chunk of store().read(key, start, Math.min(end, size))) {
+      churned(chunk.length);
+      yield chunk;
+    }
+  },
 });

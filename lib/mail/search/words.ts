@@ -44,19 +44,33 @@ export interface Word {
 
 const spaced = (text: string): Word => ({ text: text.slice(0, MAX_WORD_LENGTH).toWellFormed(), unspaced: false });
 
-/** The distinct words of a text. Folding comes after the split, so that it is done once for each. */
+/** A ligature or a fraction can fold to several words. */
+const foldWord = (written: string): Word[] =>
+  (foldForSearch(written).match(WORD) ?? []).flatMap((word) =>
+    word.split(UNSPACED).flatMap((run, index) => (!run ? [] : index % 2 ? { text: run, unspaced: true } : spaced(run))),
+  );
+
+/** Folding is the slow step, and a language's words come again in every email. */
+const folded = new Map<string, Word[]>();
+const MAX_REMEMBERED = 20_000;
+
+function foldRemembering(written: string): Word[] {
+  let words = folded.get(written);
+  if (words) return words;
+  if (written.length > MAX_WORD_LENGTH) return foldWord(written);
+  if (folded.size >= MAX_REMEMBERED) folded.clear();
+  // A copy, since a match is a view that would keep its whole text in memory.
+  const copy = Buffer.from(written).toString();
+  folded.set(copy, (words = foldWord(copy)));
+  return words;
+}
+
+/** The distinct words of a text. */
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   for (const written of new Set(visibleText(text).match(WORD))) {
-    if (!NON_ASCII.test(written)) words.push(spaced(written.toLowerCase()));
-    else {
-      // A ligature or a fraction can fold to several words.
-      for (const folded of foldForSearch(written).match(WORD) ?? []) {
-        folded
-          .split(UNSPACED)
-          .forEach((run, index) => run && words.push(index % 2 ? { text: run, unspaced: true } : spaced(run)));
-      }
-    }
+    if (NON_ASCII.test(written)) for (const word of foldRemembering(written)) words.push(word);
+    else words.push(spaced(written.toLowerCase()));
   }
   return words;
 }

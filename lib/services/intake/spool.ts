@@ -1,4 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
+import { churned } from '@/lib/infra/buffer-churn';
 import { config } from '@/lib/infra/config';
 import { newId } from '@/lib/infra/ids';
 import { store } from '@/lib/infra/store';
@@ -40,6 +41,7 @@ export class Spool {
 
   /** When it gives a promise, the store is behind: wait for it before the next chunk. */
   write(chunk: Buffer): Promise<void> | undefined {
+    churned(chunk.length);
     this.hash.update(chunk);
     this.chunks.push(chunk);
     this.sizeBytes += chunk.length;
