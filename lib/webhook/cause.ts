@@ -3,7 +3,7 @@ import { succeeded, type Outcome } from './outcome';
 
 type Explanation = [summary: string, fix: string];
 
-const LOOK_AT_ITS_LOGS = 'Ask whoever runs the receiver to look at its logs, then replay.';
+const LOOK_AT_ITS_LOGS = 'Ask whoever runs the receiver to look at its logs.';
 
 function explainStatus(status: number, location?: string): Explanation {
   if (status >= 300 && status < 400) {
@@ -37,10 +37,7 @@ function explainStatus(status: number, location?: string): Explanation {
     case 502:
     case 503:
     case 504:
-      return [
-        `The receiving application is down or overloaded (${status}).`,
-        'Ask whoever runs it to bring it back, then replay.',
-      ];
+      return [`The receiving application is down or overloaded (${status}).`, 'Ask whoever runs it to bring it back.'];
     default:
       return status >= 500
         ? [`The receiving application ran into an error (${status}).`, LOOK_AT_ITS_LOGS]
@@ -85,7 +82,7 @@ function explainError(kind: string, { status, error }: Outcome): Explanation {
     case 'unavailable':
       return [
         'Mailslot could not read the stored message, so nothing was sent.',
-        'Check that the store is reachable and whole, then replay.',
+        'Check that the store is reachable and whole.',
       ];
     case 'unknown_host':
       return [
@@ -115,7 +112,7 @@ function explainError(kind: string, { status, error }: Outcome): Explanation {
     case 'certificate_expired':
       return [
         `The receiver's certificate ${detail ? `expired on ${detail}` : 'has expired'}.`,
-        'Renew the certificate, then replay.',
+        'Renew the certificate.',
       ];
     case 'certificate_name':
       return [
