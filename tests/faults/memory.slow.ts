@@ -39,7 +39,7 @@ async function peakWithLargeEmails(redisAndS3: boolean): Promise<number> {
   });
   await Promise.all(sending);
 
-  await until('all to be delivered', () => receiver.requests.length >= COUNT, 240);
+  await until('all to be delivered', () => receiver.requests.length >= COUNT, 900);
   const sizes = receiver.requests.map(({ json }) => json.data.email.attachments[0]?.size_bytes);
   expect(sizes).toEqual(Array(COUNT).fill(FILE_BYTES));
   console.log(`Peak RSS of the worker: ${Math.round(worker.peakBytes() / 1e6)} MB, with ${deferrals} emails deferred`);

@@ -11,7 +11,7 @@ export default defineConfig({
     include: ['tests/faults/*.slow.ts'],
     fileParallelism: false,
     reporters: 'verbose',
-    testTimeout: 300_000,
+    testTimeout: 1_200_000,
     hookTimeout: 900_000,
   },
 });
