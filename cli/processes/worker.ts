@@ -1,5 +1,6 @@
 // The worker role: sets up the process, and hands over to worker/main.ts.
 import { setSourceMapsSupport } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { importBuilt } from '@/cli/setup/paths.js';
 import { fail } from '@/cli/setup/run.js';
 import { stopRequest } from '@/cli/stop-request';
@@ -7,6 +8,10 @@ import { exportToEnvironment } from '@/lib/infra/config/environment';
 
 process.title = 'mailslot worker';
 exportToEnvironment({ NODE_ENV: process.argv.includes('--dev') ? 'development' : 'production' });
+// V8 would learn from the first slow emails that their objects live long, and keep every later email's until a full collection.
+setFlagsFromString('--no-allocation-site-pretenuring');
+// Helper threads spin while they wait, on cores that PostgreSQL needs.
+setFlagsFromString('--no-parallel-scavenge');
 // Stack traces name our sources. The maps of packages would only take memory.
 setSourceMapsSupport(true, { nodeModules: false });
 const stopRequested = stopRequest();

@@ -9,6 +9,16 @@ import { scanParts } from './scanner';
 
 const sizeOf = (raw: RawMessage) => (Buffer.isBuffer(raw) ? raw.length : raw.size);
 
+// The HTML of most emails is never asked for, so it is decoded on first use. All share one getter: V8 puts a getter
+// among its long-lived objects, where one for each email would keep the whole message until a full collection.
+const DECODE_HTML = Symbol();
+const LAZY_HTML = {
+  enumerable: true,
+  get(this: { [DECODE_HTML](): string }) {
+    return this[DECODE_HTML]();
+  },
+};
+
 /** Reads any bytes as an email, and always to the same result. It throws only what `raw.read` throws. */
 export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
   const allowance = new Allowance();
@@ -25,9 +35,9 @@ export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
     problems: [...allowance.problems],
   });
   if (!hasHtml) return email;
-  // Decoded on first use, since the HTML of most emails is never asked for.
   let html: string | undefined;
-  return Object.defineProperty(email, 'html', { enumerable: true, get: () => (html ??= joinHtml(passages)) });
+  Object.defineProperty(email, DECODE_HTML, { value: () => (html ??= joinHtml(passages)) });
+  return Object.defineProperty(email, 'html', LAZY_HTML);
 }
 
 /** The header alone, in bounded time: for a message whose body took too long to read. */

@@ -45,7 +45,6 @@ const findOriginal = batchStatement<{ id: string }>(`
 
 const commit = batcher({
   maxItems: 200,
-  spacingMs: 4,
   isItemFault: isRowFault,
   async run(arrivals: Arrival[]) {
     const receivedAt = new Date();
