@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     // Integration tests mostly wait, so more files run at once than a small machine has cores.
     maxWorkers: 3,
+    silent: 'passed-only',
     projects: [
       { extends: true, test: { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 30_000 } },
       {

@@ -2,9 +2,13 @@ import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { inRoot } from '@/cli/setup/paths.js';
+import { readEnvironment } from '@/lib/infra/config/environment';
 import { endOf, type Part } from './supervise';
 
 export type Role = 'web' | 'worker';
+
+/** V8 lets its space for new objects grow to 200 MB, and is slow to give that back. */
+const YOUNG_GENERATION_MB = { web: 4, worker: 16 };
 
 /** Starts one of the programs in cli/processes/. */
 export function forkProcess(name: Role | 'prepare', args: string[], options?: ForkOptions): ChildProcess {
@@ -27,6 +31,9 @@ export function rolePart(role: Role, { dev, lifeline }: { dev: boolean; lifeline
     stopSignal: 'SIGTERM',
     async launch() {
       const child = forkProcess(role, dev ? ['--dev'] : [], {
+        execArgv: dev ? [] : [`--max-semi-space-size=${YOUNG_GENERATION_MB[role]}`],
+        // glibc keeps the freed memory of each thread apart.
+        env: { MALLOC_ARENA_MAX: '2', ...readEnvironment() },
         // Out of the terminal's reach: its signals come to the supervisor, which stops the parts in order.
         detached: true,
         stdio: ['ignore', 'inherit', 'inherit', 'ipc', lifeline?.writable ? lifeline : 'ignore'],

@@ -1,10 +1,11 @@
 import { sleep, until } from '@/tests/support';
 import { runLoad, type Sink } from './load';
 import { senderOf, wordOfRank } from './mail';
+import { multiply } from './multiply';
 import { median, percentile, table } from './report';
 import { memoryOf, startOurs, using, type Ours } from './servers';
 
-const [FEW, MANY, STEP] = [10_000, 1_000_000, 99_000];
+const [FEW, MANY] = [10_000, 1_000_000];
 
 /** The calls behind each screen. `n` varies them, so that no answer comes from a cache of the one before. */
 function screens({ webhook, route }: Ours, ids: string[]): Record<string, (n: number) => string[]> {
@@ -40,22 +41,14 @@ export async function timeScreens(ours: Ours): Promise<Record<string, number>> {
   return p95;
 }
 
-/** Fills a database through SMTP, which is also the long load under which memory must stay flat. */
 export const million = (sink: Sink) =>
   using(startOurs(sink), async (ours) => {
-    const filling = table('Filling one database with small mail', [
-      'Stored',
-      'Minutes',
-      'Deliveries a second',
-      'MB, web and worker',
-    ]);
     await runLoad(ours.smtpPort, sink, { count: FEW });
+    await ours.sql('VACUUM ANALYZE');
+    // Once to warm the web process up.
+    await timeScreens(ours);
     const before = await timeScreens(ours);
-    const beganAt = performance.now();
-    for (let stored = FEW + STEP; stored <= MANY; stored += STEP) {
-      const { perSecond } = await runLoad(ours.smtpPort, sink, { count: STEP });
-      filling(stored, (performance.now() - beganAt) / 60_000, perSecond, memoryOf(ours, 'VmRSS'));
-    }
+    await multiply(ours, MANY / FEW - 1);
 
     const after = await timeScreens(ours);
     const row = table("p95 of a screen's API calls, in milliseconds", ['Screen', 'At 10,000', 'At 1,000,000', 'Ratio']);
@@ -65,7 +58,7 @@ export const million = (sink: Sink) =>
       const rates: number[][] = [[], []];
       for (let round = 0; round < 4; round++) {
         for (const [index, { smtpPort }] of [empty, ours].entries())
-          rates[index]!.push((await runLoad(smtpPort, sink, { count: 15_000 })).perSecond);
+          rates[index]!.push((await runLoad(smtpPort, sink, { count: 8000 })).perSecond);
       }
       const [fresh, full] = rates.map((all) => median(all.slice(1))) as [number, number];
       table('Deliveries a second, in turns', ['Empty database', '1,000,000 stored', 'Ratio'])(
@@ -86,4 +79,15 @@ export const idle = (sink: Sink) =>
     const beganAt = performance.now();
     await ours.restart();
     row(memory, (performance.now() - beganAt) / 1000);
+  });
+
+export const soak = (sink: Sink) =>
+  using(startOurs(sink), async (ours) => {
+    const row = table('Mixed mail, as fast as it is taken', ['Minute', 'Emails so far', 'MB, web and worker']);
+    const [beganAt, before] = [performance.now(), sink.count];
+    for (let minute = 2; minute <= 10; minute += 2) {
+      while (performance.now() - beganAt < minute * 60_000)
+        await runLoad(ours.smtpPort, sink, { mix: 'mixed', count: 4000 });
+      row(String(minute), sink.count - before, memoryOf(ours, 'VmRSS'));
+    }
   });

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { connections, latency, throughput } from './against-mailpit';
-import { idle, million } from './at-scale';
+import { idle, million, soak } from './at-scale';
 import { backlog, downloads, formats, manyRoutes, slowReceiver } from './delivering';
 import { startSink, type Sink } from './load';
 
@@ -15,11 +15,12 @@ const PARTS: Record<string, (sink: Sink) => Promise<void>> = {
   downloads,
   idle,
   million,
+  soak,
 };
 
-// `million` takes a quarter of an hour and 10 GB, so it runs only when named.
+// `million` and `soak` each take ten minutes and up to 20 GB of disk, so they run only when named.
 const asked = process.argv.slice(2);
-const names = asked.length ? asked : Object.keys(PARTS).filter((name) => name !== 'million');
+const names = asked.length ? asked : Object.keys(PARTS).filter((name) => name !== 'million' && name !== 'soak');
 if (names.some((name) => !PARTS[name])) {
   console.error(`Name any of: ${Object.keys(PARTS).join(', ')}.`);
   process.exit(2);

@@ -101,6 +101,8 @@ test('the metrics need a key, and count what happened', async () => {
 
 test('a delivery that no worker takes shows as overdue', async () => {
   const { id } = hooks.paused;
+  const leases = () => mailslot.sql('SELECT FROM webhook_state WHERE webhook_id = $1 AND leased_by IS NOT NULL', [id]);
+  await until('the worker to give the webhook up', async () => (await leases()).length === 0);
   await mailslot.sql("UPDATE delivery SET next_attempt_at = now() - interval '10 minutes' WHERE webhook_id = $1", [id]);
   await mailslot.sql("UPDATE webhook_state SET leased_by = 'stuck', leased_until = 'infinity' WHERE webhook_id = $1", [
     id,
