@@ -24,7 +24,11 @@ export function Providers({ children }: { children: ReactNode }) {
       <UrlStateProvider>
         <QueryClientProvider client={queryClient}>
           <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
-          <Toaster style={toastColours} toastOptions={{ classNames: { description: 'text-muted!' } }} />
+          {/* Below menus; and clicks pass through good news, which would otherwise stay for as long as the pointer rests on it. */}
+          <Toaster
+            style={{ ...toastColours, zIndex: 45 }}
+            toastOptions={{ classNames: { description: 'text-muted!', success: 'pointer-events-none!' } }}
+          />
         </QueryClientProvider>
       </UrlStateProvider>
     </ThemeProvider>

@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryOrigin, DeliveryStatus } from '@/lib/contracts/deliveries';
+import { delivery as deliverySchema, type Delivery } from '@/lib/contracts/deliveries';
 import { notFound } from '@/lib/contracts/errors';
 import { isoOrNull } from '@/lib/contracts/iso';
 import { db, type Prisma } from '@/lib/infra/db';
@@ -32,35 +32,11 @@ export async function readDeliveries(
   const related = new Map((await readRelated(rows.map(({ id }) => id))).map((row) => [row.id, row]));
 
   return rows.map(({ webhook, ...row }) => {
-    const {
-      id,
-      eventId,
-      emailId,
-      webhookId,
-      replayOf,
-      requestedBy,
-      idempotencyKey,
-      recipients,
-      attemptCount,
-      dismissedBy,
-    } = row;
+    const { id, attemptCount } = row;
     const more = related.get(id);
     const scheduled = row.origin === 'probe' ? 1 : webhook.retrySchedule.length + 1;
-    return {
-      ...{
-        id,
-        eventId,
-        emailId,
-        webhookId,
-        replayOf,
-        requestedBy,
-        idempotencyKey,
-        recipients,
-        attemptCount,
-        dismissedBy,
-      },
-      status: row.status as DeliveryStatus,
-      origin: row.origin as DeliveryOrigin,
+    return deliverySchema.parse({
+      ...row,
       route: row.routeId ? { id: row.routeId, name: row.routeName ?? '' } : null,
       webhook: { name: webhook.name, url: webhook.url, paused: webhook.paused, deleted: webhook.deletedAt !== null },
       email: { subject: more?.subject ?? null, from: more?.from ?? null },
@@ -72,7 +48,7 @@ export async function readDeliveries(
       finishedAt: isoOrNull(row.finishedAt),
       resolvedAt: isoOrNull(row.resolvedAt),
       pendingReplayId: more?.pendingReplayId ?? null,
-    };
+    });
   });
 }
 

@@ -1,8 +1,7 @@
 import { notFound } from '@/lib/contracts/errors';
 import type { Paging } from '@/lib/contracts/fields';
 import { isoOrNull } from '@/lib/contracts/iso';
-import type { FormatName } from '@/lib/contracts/webhook-fields';
-import type { Webhook } from '@/lib/contracts/webhooks';
+import { webhook as webhookSchema, type Webhook } from '@/lib/contracts/webhooks';
 import { db, type Prisma } from '@/lib/infra/db';
 import { newestFirst, toPage } from '@/lib/services/paging';
 import { causeOf } from '@/lib/webhook/cause';
@@ -25,34 +24,9 @@ async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'o
     const count = (status: string) =>
       counts.find((found) => found.id === row.id && found.status === status)?.count ?? 0;
     const overlaps = row.previousSecretUntil && row.previousSecretUntil > new Date();
-    const {
-      id,
-      name,
-      url,
-      headerNames,
-      includeBody,
-      retrySchedule,
-      timeoutSeconds,
-      maxInFlight,
-      ratePerSecond,
-      paused,
-      replayOnRecovery,
-    } = row;
-    return {
-      ...{
-        id,
-        name,
-        url,
-        headerNames,
-        includeBody,
-        retrySchedule,
-        timeoutSeconds,
-        maxInFlight,
-        ratePerSecond,
-        paused,
-        replayOnRecovery,
-      },
-      format: row.format as FormatName,
+    // The schema lets only its own fields through, which leaves the secrets behind.
+    return webhookSchema.parse({
+      ...row,
       hasCredentials: row.credentials !== null,
       previousSecretUntil: overlaps ? isoOrNull(row.previousSecretUntil) : null,
       createdAt: row.createdAt.toISOString(),
@@ -66,7 +40,7 @@ async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'o
         pending: count('pending'),
         failed: count('failed'),
       },
-    };
+    });
   });
 }
 
