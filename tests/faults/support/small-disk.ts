@@ -4,8 +4,6 @@ import path from 'node:path';
 import { isRoot } from '@/cli/setup/environment.js';
 import { launch, removeFolder, temporaryFolder } from '@/tests/support/processes';
 
-export type SmallDisk = Awaited<ReturnType<typeof mountSmallDisk>>;
-
 const MB = 1024 * 1024;
 /** A tmpfs takes memory only for what is written to it. */
 const ROOMY_BYTES = 8192 * MB;
