@@ -14,6 +14,9 @@ x-mailslot: &mailslot
     MAILSLOT_URL: https://${MAILSLOT_HOSTNAME:?Set MAILSLOT_HOSTNAME in .env}
     MAILSLOT_SECRET: ${MAILSLOT_SECRET:?Set MAILSLOT_SECRET in .env}
     MAILSLOT_STORE: ${MAILSLOT_STORE:-/store}
+    # As `mailslot start` bounds the worker's memory.
+    MALLOC_ARENA_MAX: 2
+    NODE_OPTIONS: --max-semi-space-size=16
     MAILSLOT_TRUSTED_PROXIES: 172.29.25.2
     DATABASE_URL: postgresql://mailslot:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/mailslot
   volumes:

@@ -1,8 +1,11 @@
+import { sleep } from '@/tests/support';
 import { runLoad, type Load, type Sink } from './load';
 import { median, table } from './report';
 import { memoryOf, startMailpit, startOurs, using, type Server } from './servers';
 
 const ROUNDS = 3;
+/** So that what one server does after its turn, such as merging an index, does not slow the other. */
+const SETTLE_MS = 6000;
 
 /** Both servers start empty and take the same load in turns, after one round each that is not counted. */
 function inTurns(sink: Sink, load: Load) {
@@ -13,8 +16,10 @@ function inTurns(sink: Sink, load: Load) {
       for (const server of servers)
         await runLoad(server.smtpPort, sink, { ...load, rate: undefined, count: Math.ceil(load.count / 2) });
       for (let round = 0; round < ROUNDS; round++) {
-        for (const [index, server] of servers.entries())
+        for (const [index, server] of servers.entries()) {
+          await sleep(SETTLE_MS);
           results[index]!.push(await runLoad(server.smtpPort, sink, load));
+        }
       }
       const pair = (figure: 'perSecond' | 'p50' | 'p99') => {
         const [our, their] = results.map((rounds) => median(rounds.map((result) => result[figure]))) as [

@@ -1,10 +1,7 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { formatName } from '@/lib/contracts/webhook-fields';
-import { until } from '@/tests/support';
+import { freePort, launch, until } from '@/tests/support';
 import { runLoad, type Sink } from './load';
 import { median, table } from './report';
 import { startOurs, using } from './servers';
@@ -33,7 +30,8 @@ export const backlog = (sink: Sink) =>
       await until('the deliveries', () => sink.count >= target, 600);
       return (count * 1000) / (performance.now() - beganAt);
     }
-    const live = await runLoad(smtpPort, sink, { count: 20_000 });
+    await runLoad(smtpPort, sink, { count: 10_000 });
+    const live = await runLoad(smtpPort, sink, { count: 10_000 });
     await change({ paused: true });
     await runLoad(smtpPort, sink, { count: BACKLOG, undelivered: true });
     await until('processing to end', async () => (await api('GET', '/v1/stats')).backlog.processing === 0, 60);
@@ -95,7 +93,7 @@ export const downloads = (sink: Sink) =>
 
     let base: number | undefined;
     for (const [name, open] of Object.entries({
-      'A plain file read, piped to HTTP': async () => (await fetch(plain)).body!,
+      'A plain file read, piped to HTTP': async () => (await fetch(plain.url)).body!,
       Raw: overHttp('raw'),
       Attachment: overHttp(`attachments/${attachments[0].id}`),
     })) {
@@ -108,10 +106,18 @@ export const downloads = (sink: Sink) =>
       }
       row(name, median(rates), median(rates) / (base ??= median(rates)));
     }
+    await plain.stop();
   });
 
-async function serveFile(file: string): Promise<string> {
-  const server = http.createServer((_request, response) => fs.createReadStream(file).pipe(response)).unref();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+/** From a process of its own, in pieces of the size that the store reads. */
+async function serveFile(file: string) {
+  const port = await freePort();
+  const server = launch(process.execPath, [
+    '-e',
+    `http.createServer((_, response) => fs.createReadStream(process.argv[1], { highWaterMark: 512 * 1024 }).pipe(response))
+      .listen(${port}, '127.0.0.1', () => console.log('ready'))`,
+    file,
+  ]);
+  await server.printed(/ready/);
+  return { url: `http://127.0.0.1:${port}/`, stop: server.stop };
 }

@@ -80,6 +80,7 @@ export async function repeatedAfterSuccess({ database, receivers }: Scene): Prom
     SELECT d.email_id, d.webhook_id, a.number, a.request->'headers'->>'X-MLND-Signature' AS signature
     FROM attempt a JOIN delivery d ON d.id = a.delivery_id
     WHERE a.outcome->>'status' LIKE '2__' AND a.outcome->'error' IS NULL`);
+  if (!successes.length) return ['No success is on record'];
   return successes.flatMap(({ email_id, webhook_id, number, signature }) => {
     const inbox = INBOXES.find((inbox) => receivers.webhookIds[inbox] === webhook_id)!;
     const arrivals = receivers.of(inbox, email_id);
