@@ -33,7 +33,7 @@ export function rolePart(role: Role, { dev, lifeline }: { dev: boolean; lifeline
       const child = forkProcess(role, dev ? ['--dev'] : [], {
         execArgv: dev ? [] : [`--max-semi-space-size=${YOUNG_GENERATION_MB[role]}`],
         // glibc keeps the freed memory of each thread apart.
-        env: { MALLOC_ARENA_MAX: '2', ...readEnvironment() },
+        env: { MALLOC_ARENA_MAX: '2', ...readEnvironment(), NODE_ENV: dev ? 'development' : 'production' },
         // Out of the terminal's reach: its signals come to the supervisor, which stops the parts in order.
         detached: true,
         stdio: ['ignore', 'inherit', 'inherit', 'ipc', lifeline?.writable ? lifeline : 'ignore'],

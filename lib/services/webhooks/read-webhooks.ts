@@ -32,7 +32,7 @@ async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'o
       createdAt: row.createdAt.toISOString(),
       updatedAt: row.updatedAt.toISOString(),
       health: {
-        status: paused ? 'paused' : state?.failingSince ? 'failing' : state?.lastSuccessAt ? 'healthy' : 'new',
+        status: row.paused ? 'paused' : state?.failingSince ? 'failing' : state?.lastSuccessAt ? 'healthy' : 'new',
         lastSuccessAt: isoOrNull(state?.lastSuccessAt),
         lastFailureAt: isoOrNull(state?.lastFailureAt),
         failingSince: isoOrNull(state?.failingSince),
