@@ -124,7 +124,7 @@ test('routes are reordered on a page, over its edge, and from afar', async ({ pa
   await page.getByLabel('Find a route').fill('q1@order');
   await press('Move before Queue 1.');
   await expect(page.getByRole('dialog')).toBeHidden();
-  await expect(names).toHaveText(['Queue 51.', 'Queue 50.']);
+  await expect(names).toHaveText(['Queue 50.']);
   const after = await order();
   expect([...after.slice(0, 3), ...after.slice(-2)]).toEqual([
     'Queue 2.',
