@@ -77,5 +77,5 @@ test('a worker whose store and log are on a disk that fills up defers mail, and 
   );
   await receiver.first(id);
   expect(receiver.requests).toHaveLength(1);
-  expect(fs.readFileSync(logFile, 'utf8')).toContain(id);
+  await until('the log to go on', () => fs.readFileSync(logFile, 'utf8').includes(id));
 });
