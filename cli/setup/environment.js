@@ -1,6 +1,5 @@
 // What set-up needs of the environment. The settings are read by lib/infra/config, which may not be built yet.
 import fs from 'node:fs';
-import module from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { inRoot, isCheckout, root } from './paths.js';
@@ -11,11 +10,6 @@ export const isRoot = process.getuid?.() === 0;
 export function cacheFolder() {
   if (isRoot) return '/var/cache/mailslot';
   return path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'mailslot');
-}
-
-/** Spares every later start the compiling of packages, in child processes too. A folder that cannot be written is no error. */
-export function cacheCompiledCode() {
-  module.enableCompileCache((process.env.NODE_COMPILE_CACHE ??= path.join(cacheFolder(), 'compiled')));
 }
 
 export const pathFolders = () => (process.env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute);
