@@ -65,6 +65,15 @@ export function asSeenByPostgres({ home, account }: Cluster, file: string): stri
   return inherited ? path.join('/proc/self/fd/3', path.relative(home, file)) : file;
 }
 
+const ENVIRONMENT: Partial<NodeJS.ProcessEnv> = {
+  PATH: '/usr/bin:/bin',
+  LC_ALL: 'C',
+  TZ: 'UTC',
+  // glibc would hand a batch's memory back to the system after each statement, and fault it in again for the next.
+  MALLOC_TRIM_THRESHOLD_: String(32 * 2 ** 20),
+  MALLOC_MMAP_THRESHOLD_: String(16 * 2 ** 20),
+};
+
 /** Starts one of PostgreSQL's programs, with its stderr piped. It gets none of our settings or secrets. */
 export function spawnProgram(cluster: Cluster, program: string, args: string[]): ChildProcess {
   const home = fs.openSync(cluster.home, 'r');
@@ -72,7 +81,7 @@ export function spawnProgram(cluster: Cluster, program: string, args: string[]):
     return spawn(path.join(cluster.binFolder, program), args, {
       ...cluster.account,
       cwd: '/',
-      env: { PATH: '/usr/bin:/bin', LC_ALL: 'C', TZ: 'UTC' } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv,
+      env: ENVIRONMENT as NodeJS.ProcessEnv,
       // Out of the terminal's reach: Ctrl-C must not stop the database before the roles.
       detached: true,
       stdio: ['ignore', 'ignore', 'pipe', home],

@@ -91,7 +91,7 @@ test('an address may be given with its angle brackets', () => {
 });
 
 test('an invisible mark does not split a word for search', () => {
-  expect(wordsOf('Rech\u00adnung in\u200bvoice').map(({ text }) => text)).toEqual(['rechnung', 'invoice']);
+  expect(wordsOf('Rech\u00adnung in\u200bvoice')).toEqual(['rechnung', 'invoice']);
 });
 
 test("an email sent to another webhook by hand does not name another team's Bcc", () => {

@@ -1,5 +1,5 @@
 import { addressTerm, messageIdTerm } from './terms';
-import { characterPairs, foldForSearch, wordsOf, type Word } from './words';
+import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
 
 const MAX_PIECES = 30;
 const MIN_PREFIX_LENGTH = 3;
@@ -7,15 +7,16 @@ const MIN_PREFIX_LENGTH = 3;
 export const exactTerm = (term: string) => `'${term.replace(/['\\]/g, '$&$&')}'`;
 const termsStarting = (start: string) => `${exactTerm(start)}:*`;
 
-function wordQuery({ text, unspaced }: Word, mayBeUnfinished: boolean): string {
-  if (!unspaced) return mayBeUnfinished && text.length >= MIN_PREFIX_LENGTH ? termsStarting(text) : exactTerm(text);
+function wordQuery(text: string, mayBeUnfinished: boolean): string {
+  if (!isUnspaced(text))
+    return (mayBeUnfinished && text.length >= MIN_PREFIX_LENGTH ? termsStarting : exactTerm)(wordTerm(text));
   const pairs = characterPairs(text).slice(0, -1);
   return pairs.length ? pairs.map(exactTerm).join(' & ') : termsStarting(text);
 }
 
 /** What was typed between two spaces is either words, or a part of an address. */
 function pieceQuery(piece: string, isLast: boolean): string[] {
-  const words = wordsOf(piece);
+  const words = [...new Set(wordsOf(piece))];
   if (!words.length) return [];
   const asWords = words.map((word) => wordQuery(word, isLast && words.length === 1)).join(' & ');
   const part = foldForSearch(piece).replace(/^[<("']*(mailto:)?|[>)"',;:.]+$/g, '');

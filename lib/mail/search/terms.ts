@@ -1,11 +1,12 @@
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { messageKey } from '@/lib/mail/thread';
-import { characterPairs, foldForSearch, wordsOf } from './words';
+import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
 
 const MAX_BODY_CHARACTERS = 1_000_000;
 const MAX_ADDRESSES = 200;
 /** A tsvector holds 1 MB, and a UTF-16 unit takes up to 3 bytes. */
 const MAX_TERM_CHARACTERS = 250_000;
+const MAX_TERMS = MAX_TERM_CHARACTERS / 2;
 const MAX_TAIL_LENGTH = 100;
 
 // No word starts with a sign, so each sign opens a space of its own in the one index.
@@ -26,17 +27,15 @@ function addressTails(written: string): string[] {
   return tails;
 }
 
-/** All that finds this email, with spaces between. */
+/** All that finds this email, with a space after each. */
 export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; recipients: string[] }): string {
   const terms = new Set<string>();
-  let characters = 0;
-  const add = (term: string) => {
-    if (!terms.has(term) && (characters += term.length + 2) <= MAX_TERM_CHARACTERS) terms.add(term);
-  };
+  const add = (term: string) => terms.add(term);
   const addWords = (text: string) => {
     for (const word of wordsOf(text)) {
-      if (word.unspaced) characterPairs(word.text).forEach(add);
-      else add(word.text);
+      if (terms.size > MAX_TERMS) return;
+      if (isUnspaced(word)) characterPairs(word).forEach(add);
+      else add(wordTerm(word));
     }
   };
 
@@ -59,5 +58,6 @@ export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; re
     for (const tail of addressTails(address)) add(addressTerm(tail));
   }
   addWords(email.text.slice(0, MAX_BODY_CHARACTERS));
-  return [...terms].join(' ');
+  const all = [...terms.add('')].join(' ');
+  return all.slice(0, all.lastIndexOf(' ', MAX_TERM_CHARACTERS) + 1);
 }

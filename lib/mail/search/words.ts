@@ -1,7 +1,10 @@
 import { visibleText } from '@/lib/mail/clean-text';
 
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+/** Once a text is folded, all that it has beyond ASCII belongs to words. */
+const WORD = /[a-z0-9\x80-\uffff]+/g;
 const NON_ASCII = /[^\0-\x7f]/;
+const NON_ASCII_RUNS = /[^\0-\x7f]+/g;
+const NOT_IN_WORDS = /[^\p{L}\p{N}\p{M}]/gu;
 const MAX_WORD_LENGTH = 40;
 
 /** Scripts that put no space between words, and Korean, which joins particles to them. */
@@ -36,44 +39,34 @@ export function foldForSearch(text: string): string {
     .normalize();
 }
 
-export interface Word {
-  text: string;
-  /** A run of an unspaced script, to be found by its pairs of characters. */
-  unspaced: boolean;
-}
-
-const spaced = (text: string): Word => ({ text: text.slice(0, MAX_WORD_LENGTH).toWellFormed(), unspaced: false });
-
 /** A ligature or a fraction can fold to several words. */
-const foldWord = (written: string): Word[] =>
-  (foldForSearch(written).match(WORD) ?? []).flatMap((word) =>
-    word.split(UNSPACED).flatMap((run, index) => (!run ? [] : index % 2 ? { text: run, unspaced: true } : spaced(run))),
-  );
+const foldRun = (run: string) =>
+  foldForSearch(visibleText(run).replace(NOT_IN_WORDS, ' ')).replace(NOT_IN_WORDS, ' ').split(UNSPACED).join(' ');
 
-/** Folding is the slow step, and a language's words come again in every email. */
-const folded = new Map<string, Word[]>();
+/** Folding is the slow step, and a language's letters and words come again in every email. */
+const folded = new Map<string, string>();
 const MAX_REMEMBERED = 20_000;
 
-function foldRemembering(written: string): Word[] {
-  let words = folded.get(written);
-  if (words) return words;
-  if (written.length > MAX_WORD_LENGTH) return foldWord(written);
+function foldRemembering(run: string): string {
+  let plain = folded.get(run);
+  if (plain !== undefined) return plain;
+  if (run.length > MAX_WORD_LENGTH) return foldRun(run);
   if (folded.size >= MAX_REMEMBERED) folded.clear();
   // A copy, since a match is a view that would keep its whole text in memory.
-  const copy = Buffer.from(written).toString();
-  folded.set(copy, (words = foldWord(copy)));
-  return words;
+  const copy = Buffer.from(run).toString();
+  folded.set(copy, (plain = foldRun(copy)));
+  return plain;
 }
 
-/** The distinct words of a text. */
-export function wordsOf(text: string): Word[] {
-  const words: Word[] = [];
-  for (const written of new Set(visibleText(text).match(WORD))) {
-    if (NON_ASCII.test(written)) for (const word of foldRemembering(written)) words.push(word);
-    else words.push(spaced(written.toLowerCase()));
-  }
-  return words;
-}
+/** The words of a text, folded. A run of an unspaced script is one of them. */
+export const wordsOf = (text: string): string[] =>
+  text.replace(NON_ASCII_RUNS, foldRemembering).toLowerCase().match(WORD) ?? [];
+
+/** Such a run is found by its pairs of characters. Thai comes first in Unicode among those scripts. */
+export const isUnspaced = (word: string) => word.charCodeAt(0) >= 0xe00 && UNSPACED.test(word);
+
+export const wordTerm = (word: string) =>
+  word.length > MAX_WORD_LENGTH ? word.slice(0, MAX_WORD_LENGTH).toWellFormed() : word;
 
 /** Each character with the one after it; the last stands alone. */
 export const characterPairs = (run: string) =>

@@ -1,4 +1,5 @@
 import type { DeliveryStatus } from '@/lib/contracts/deliveries';
+import { batchRows, column } from '@/lib/infra/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { timeBin } from '@/lib/services/stats/time-bins';
@@ -54,15 +55,37 @@ function healthChange(webhookId: string, records: AttemptRecord[]) {
   };
 }
 
+const { text, integer, time, json } = column;
+const attempts = batchRows<AttemptRecord>({
+  id: text,
+  number: integer,
+  startedAt: time,
+  endedAt: time,
+  durationMs: integer,
+  request: json,
+  outcome: json,
+  status: text,
+  nextAttemptAt: time,
+  bin: integer,
+});
+const healthChanges = batchRows<ReturnType<typeof healthChange>>(
+  {
+    webhookId: text,
+    successAt: time,
+    firstFailureAt: time,
+    failureAt: time,
+    failure: json,
+    streak: integer,
+    streakSince: time,
+  },
+  attempts.nextParameter,
+);
+
 // The attempt's number guards the update, so that recording is safe to run twice.
 // ANY keeps the planner to one index look-up for each attempt, whatever size it believes the table to have.
 // A failure needs nobody when it is only a probe's, or when a replay got through while it was still retrying.
 const insertAttempts = batchStatement(`
-  WITH input AS (
-    SELECT * FROM json_to_recordset($2) AS a(
-      id text, number int, "startedAt" timestamptz, "endedAt" timestamptz, "durationMs" int, request json, outcome json,
-      status text, "nextAttemptAt" timestamptz, bin int)
-  ), recorded AS (
+  WITH input AS (${attempts.select}), recorded AS (
     UPDATE delivery d SET status = i.status, attempt_count = i.number, next_attempt_at = i."nextAttemptAt",
       finished_at = CASE WHEN i.status <> 'pending' THEN i."endedAt" END,
       resolved_at = CASE WHEN i.status <> 'failed' THEN NULL WHEN d.origin = 'probe' OR EXISTS (
@@ -88,9 +111,7 @@ const insertAttempts = batchStatement(`
       unrecovered_since = coalesce(s.unrecovered_since, h."firstFailureAt"),
       failing_since = CASE WHEN h."successAt" IS NULL THEN coalesce(s.failing_since, h."streakSince") ELSE h."streakSince" END,
       consecutive_failures = h.streak + CASE WHEN h."successAt" IS NULL THEN s.consecutive_failures ELSE 0 END
-    FROM json_to_recordset($3) AS h(
-      "webhookId" text, "successAt" timestamptz, "firstFailureAt" timestamptz, "failureAt" timestamptz, failure json, streak int, "streakSince" timestamptz)
-    WHERE s.webhook_id = ANY($1) AND s.webhook_id = h."webhookId"
+    FROM (${healthChanges.select}) h WHERE s.webhook_id = ANY(ARRAY[h."webhookId"])
   )
   INSERT INTO attempt SELECT id, number, "startedAt", "durationMs", request, outcome FROM recorded`);
 
@@ -101,7 +122,7 @@ export const recordAttempt = batcher<AttemptRecord, void>({
   async run(records) {
     const byWebhook = Map.groupBy(records, (record) => record.webhookId);
     const health = [...byWebhook].map(([webhookId, group]) => healthChange(webhookId, group));
-    await insertAttempts([...byWebhook.keys()], JSON.stringify(records), JSON.stringify(health));
+    await insertAttempts(...attempts.values(records), ...healthChanges.values(health));
     return [];
   },
 });

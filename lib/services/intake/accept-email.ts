@@ -1,3 +1,4 @@
+import { batchRows, column } from '@/lib/infra/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { newId } from '@/lib/infra/ids';
@@ -21,20 +22,34 @@ export interface Arrival extends SpooledMessage {
 
 export type Acceptance = { id: string; email?: StoredEmail };
 
-// The messages travel as one binary value, since an array of them would be sent in hex.
+const { text, textList, time, integer, uuid, bytes } = column;
+const arrivals = batchRows<Arrival & StoredEmail>({
+  id: text,
+  receivedAt: time,
+  mailFrom: text,
+  recipients: textList,
+  sizeBytes: integer,
+  clientIp: text,
+  helo: text,
+  tls: text,
+  connectedAt: time,
+  importedBy: text,
+  fingerprint: uuid,
+  blobKey: text,
+  reservedSeconds: integer,
+  bytes,
+});
+
+// "IN … IS TRUE" is planned as one hashed look-up for each row, where a plain IN would be a nested loop.
 const insertEmails = batchStatement<{ id: string }>(`
-  WITH arrival AS (
-    SELECT * FROM json_to_recordset($1) AS a(
-      id text, "receivedAt" timestamptz, "mailFrom" text, recipients text[], "sizeBytes" int, "clientIp" text, helo text, tls text,
-      "connectedAt" timestamptz, "importedBy" text, fingerprint uuid, "blobKey" text, "reservedSeconds" int, start int)
-  ), accepted AS (
+  WITH arrival AS NOT MATERIALIZED (${arrivals.select}), accepted AS (
     INSERT INTO email (id, received_at, mail_from, recipients, size_bytes, client_ip, helo, tls, connected_at, imported_by, fingerprint, blob_key)
     SELECT id, "receivedAt", "mailFrom", recipients, "sizeBytes", "clientIp", helo, tls, "connectedAt", "importedBy", fingerprint, "blobKey"
     FROM arrival ON CONFLICT (fingerprint) DO NOTHING RETURNING id
-  ), fresh AS (
-    SELECT * FROM arrival WHERE id = ANY(ARRAY(SELECT id FROM accepted))
+  ), fresh AS NOT MATERIALIZED (
+    SELECT * FROM arrival WHERE id IN (SELECT id FROM accepted) IS TRUE
   ), small AS (
-    INSERT INTO raw_message SELECT id, substring($2::bytea FROM start + 1 FOR "sizeBytes") FROM fresh WHERE "blobKey" IS NULL
+    INSERT INTO raw_message SELECT id, bytes FROM fresh WHERE "blobKey" IS NULL
   )
   INSERT INTO intake SELECT id, now() + "reservedSeconds" * interval '1 second' FROM fresh RETURNING email_id AS id`);
 
@@ -46,19 +61,10 @@ const findOriginal = batchStatement<{ id: string }>(`
 const commit = batcher({
   maxItems: 200,
   isItemFault: isRowFault,
-  async run(arrivals: Arrival[]) {
+  async run(batch: Arrival[]) {
     const receivedAt = new Date();
-    const messages: Buffer[] = [];
-    let end = 0;
-    const rows = arrivals.map(({ bytes, ...facts }) => {
-      const start = end;
-      if (bytes) messages.push(bytes);
-      end += bytes?.length ?? 0;
-      return { ...facts, id: newId(receivedAt.getTime()), receivedAt, start };
-    });
-    const inserted = new Set(
-      (await insertEmails(JSON.stringify(rows), Buffer.concat(messages, end))).map(({ id }) => id),
-    );
+    const rows = batch.map((arrival) => ({ id: newId(receivedAt.getTime()), receivedAt, ...arrival }));
+    const inserted = new Set((await insertEmails(...arrivals.values(rows))).map(({ id }) => id));
     return rows.map((row): StoredEmail | undefined => (inserted.has(row.id) ? row : undefined));
   },
 });

@@ -1,8 +1,10 @@
 import type { RoutingRun } from '@/lib/contracts/timeline';
+import { batchRows, column } from '@/lib/infra/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import type { EmailDigest } from '@/lib/mail/digest';
 import type { RoutingOutcome } from '@/lib/mail/routing/route-email';
+import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
 import type { NewDelivery } from '@/lib/services/deliveries/new-delivery';
 
 export interface NewReading {
@@ -15,38 +17,38 @@ export interface NewReading {
   terms: string;
 }
 
-// "IN … IS TRUE" is planned as one hashed look-up for each row, where a plain IN would be a nested loop.
+const { text, time, json, tsvector } = column;
+const newReadings = batchRows<NewReading>(
+  { id: text, receivedAt: time, threadId: text, outcome: text, digest: json, routing: json, terms: tsvector },
+  newDeliveries.nextParameter,
+);
+
 // Only whoever removes an email from the intake writes its result, so processing is safe to run twice.
 const insertReadings = batchStatement<{ id: string }>(`
-  WITH removed AS (
-    DELETE FROM intake WHERE email_id = ANY($1) RETURNING email_id
-  ), input AS (
-    SELECT * FROM json_to_recordset($2) AS r(id text, "receivedAt" timestamptz, "threadId" text, outcome text, digest json, routing json, terms text)
-    WHERE id IN (SELECT email_id FROM removed) IS TRUE
+  WITH input AS NOT MATERIALIZED (${newReadings.select}), removed AS (
+    DELETE FROM intake WHERE email_id = ANY(ARRAY(SELECT id FROM input)) RETURNING email_id
+  ), ours AS NOT MATERIALIZED (
+    SELECT * FROM input WHERE id IN (SELECT email_id FROM removed) IS TRUE
   ), deliveries AS (
-    INSERT INTO delivery (id, email_id, webhook_id, event_id, status, recipients, route_id, route_name, idempotency_key, origin, next_attempt_at, created_at)
-    SELECT id, "emailId", "webhookId", "eventId", 'pending', recipients, "routeId", "routeName", "idempotencyKey", 'routing', "createdAt", "createdAt"
-    FROM json_to_recordset($3) AS d(
-      id text, "emailId" text, "webhookId" text, "eventId" text, recipients text[], "routeId" text, "routeName" text, "idempotencyKey" text, "createdAt" timestamptz)
-    WHERE "emailId" IN (SELECT email_id FROM removed) IS TRUE
+    ${INSERT_DELIVERIES} WHERE "emailId" IN (SELECT email_id FROM removed) IS TRUE
   ), counted AS (
-    INSERT INTO stat SELECT date_trunc('hour', "receivedAt"), '', 'received', 0, count(*) FROM input GROUP BY 1 ORDER BY 1
+    INSERT INTO stat SELECT date_trunc('hour', "receivedAt"), '', 'received', 0, count(*) FROM ours GROUP BY 1 ORDER BY 1
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   )
-  INSERT INTO reading SELECT id, $4, "threadId", outcome, digest, routing, array_to_tsvector(array_remove(string_to_array(terms, ' '), ''))
-  FROM input RETURNING email_id AS id`);
+  INSERT INTO reading SELECT id, $${newReadings.nextParameter}, "threadId", outcome, digest, routing, terms FROM ours RETURNING email_id AS id`);
 
 /** Resolves to false when the email was deleted, or processed by someone else, in the meantime. */
 export const commitReading = batcher({
   maxItems: 500,
   spacingMs: 25,
+  // Now and then a commit merges the search index's pending entries, which need not hold up the others.
+  overlap: { afterMs: 60, max: 2 },
   isItemFault: isRowFault,
   async run(results: { reading: NewReading; deliveries: NewDelivery[] }[]) {
     const readings = results.map(({ reading }) => reading);
     const deliveries = results.flatMap((result) => result.deliveries);
-    const ids = readings.map(({ id }) => id);
-    const rows = await insertReadings(ids, JSON.stringify(readings), JSON.stringify(deliveries), new Date());
+    const rows = await insertReadings(...newDeliveries.values(deliveries), ...newReadings.values(readings), new Date());
     const committed = new Set(rows.map(({ id }) => id));
-    return ids.map((id) => committed.has(id));
+    return readings.map(({ id }) => committed.has(id));
   },
 });

@@ -56,7 +56,7 @@ export async function processEmail(
   }
 
   const routing = [{ at: new Date().toISOString(), recipients: record }];
-  const terms = [study.terms, ...matchedRoutes(routing).map((route) => routeTerm(route.id))].join(' ');
+  const terms = matchedRoutes(routing).reduce((all, route) => `${all}${routeTerm(route.id)} `, study.terms);
   return {
     reading: { id, receivedAt, threadId, outcome, digest, routing, terms },
     deliveries: planDeliveries(id, matches, endpoints),

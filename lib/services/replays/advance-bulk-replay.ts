@@ -1,7 +1,8 @@
 import type { DeliveryFilter, DeliveryOrigin } from '@/lib/contracts/deliveries';
 import { db, type Transaction } from '@/lib/infra/db';
 import type { BulkReplay as BulkReplayRow } from '@/lib/infra/generated/client';
-import { asPending, planReplay } from '@/lib/services/deliveries/new-delivery';
+import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
+import { planReplay } from '@/lib/services/deliveries/new-delivery';
 import { replayable } from './replayable';
 
 /** One step queues the replays of this much time, each due at its own moment. */
@@ -37,19 +38,11 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const start = Math.max(Date.now(), run.pacedUntil.getTime());
   const slot = (index: number) => new Date(start + (index * 1000) / ratePerSecond);
   const request = { origin: run.origin as DeliveryOrigin, requestedBy, bulkReplayId: id };
-  const data = sources.map((source, index) => ({
-    ...asPending(planReplay(source, request)),
-    nextAttemptAt: slot(index),
-  }));
-  // Prisma's createMany takes longer over a row than sending it does.
-  const count = await tx.$executeRaw`
-    INSERT INTO delivery (id, email_id, webhook_id, event_id, status, recipients, route_id, route_name, idempotency_key,
-      replay_of, origin, requested_by, bulk_replay_id, next_attempt_at, created_at)
-    SELECT * FROM json_to_recordset(${JSON.stringify(data)}::json) AS replay(
-      id text, "emailId" text, "webhookId" text, "eventId" text, status text, recipients text[], "routeId" text, "routeName" text,
-      "idempotencyKey" text, "replayOf" text, origin text, "requestedBy" text, "bulkReplayId" text,
-      "nextAttemptAt" timestamptz, "createdAt" timestamptz)
-    ON CONFLICT DO NOTHING`;
+  const data = sources.map((source, index) => ({ ...planReplay(source, request), dueAt: slot(index) }));
+  const count = await tx.$executeRawUnsafe(
+    `${INSERT_DELIVERIES} ON CONFLICT DO NOTHING`,
+    ...newDeliveries.values(data),
+  );
 
   const done = picked.length < size;
   const pacedUntil = slot(sources.length);

@@ -110,7 +110,7 @@ CREATE TABLE raw_message (
   bytes bytea NOT NULL
 );
 -- Compressed, a message of usual size stays in its row: out of line it would cost several rows and index entries.
-ALTER TABLE raw_message ALTER bytes SET STORAGE MAIN;
+ALTER TABLE raw_message ALTER bytes SET STORAGE MAIN, ALTER bytes SET STATISTICS 0;
 
 CREATE TABLE intake (
   email_id text COLLATE "C" PRIMARY KEY,
@@ -130,6 +130,8 @@ CREATE TABLE reading (
 CREATE INDEX reading_thread ON reading (thread_id, email_id);
 CREATE INDEX reading_undelivered ON reading (outcome, email_id) WHERE outcome <> 'webhook';
 CREATE INDEX reading_terms ON reading USING gin (terms) WITH (gin_pending_list_limit = 16384);
+-- No plan rests on these statistics, and gathering them would count every word again.
+ALTER TABLE reading ALTER terms SET STATISTICS 0;
 
 -- PostgreSQL's default compression is several times slower, but not every build has LZ4.
 DO $$
