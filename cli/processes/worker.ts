@@ -12,6 +12,8 @@ exportToEnvironment({ NODE_ENV: process.argv.includes('--dev') ? 'development' :
 setFlagsFromString('--no-allocation-site-pretenuring');
 // Helper threads spin while they wait, on cores that PostgreSQL needs.
 setFlagsFromString('--no-parallel-scavenge');
+// After a quiet spell V8 leaves its old space so little room that a burst of mail brings three full collections a second.
+setFlagsFromString('--heap-growing-percent=150');
 // Stack traces name our sources. The maps of packages would only take memory.
 setSourceMapsSupport(true, { nodeModules: false });
 const stopRequested = stopRequest();

@@ -16,6 +16,18 @@ function fixedSize(bytes: number, write: (buffer: Buffer) => void): Buffer {
   return buffer;
 }
 
+/** A tsvector's entries as one string, which passes between threads for the price of a copy. */
+export interface PackedWords {
+  count: number;
+  entries: string;
+}
+
+/** Each of the distinct words ends in NUL, and then has two bytes for its number of positions, which is none. */
+export const packWords = (words: string[]): PackedWords => ({
+  count: words.length,
+  entries: [...words, ''].join('\0\0\0'),
+});
+
 const text: ColumnType<string> = { sentAs: 'text', oid: 25, encode: (value) => value };
 
 /** Each type's binary form, as its `recv` function in PostgreSQL reads it. */
@@ -35,14 +47,12 @@ export const column = {
   },
   json: { sentAs: 'json', oid: 114, encode: (value: unknown) => JSON.stringify(value) },
   bytes: { sentAs: 'bytea', oid: 17, encode: (value: Buffer) => value },
-  /** From distinct words with a space after each. Every word ends in NUL and has no positions. */
   tsvector: {
     sentAs: 'tsvector',
     oid: 3614,
-    encode(words: string) {
-      const entries = words.replaceAll(' ', '\0\0\0');
-      const encoded = Buffer.from(`size${entries}`);
-      encoded.writeInt32BE((entries.length - words.length) / 2);
+    encode(packs: PackedWords[]) {
+      const encoded = Buffer.from(`size${packs.map(({ entries }) => entries).join('')}`);
+      encoded.writeInt32BE(packs.reduce((sum, { count }) => sum + count, 0));
       return encoded;
     },
   },

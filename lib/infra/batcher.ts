@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 interface Waiting<Item, Result> {
   item: Item;
   resolve(result: Result): void;
@@ -16,6 +18,9 @@ export interface BatchOptions<Item, Result> {
   overlap?: { afterMs: number; max: number };
 }
 
+/** An event loop that has not rested since the last batch loses nothing by a wait, and gets larger batches for it. */
+const BUSY_LOOP_SPACING_MS = 5;
+
 /** Whatever gathers while one batch runs goes into the next. When idle, an item waits only for the current turn of the event loop. */
 export function batcher<Item, Result>({
   run,
@@ -29,6 +34,7 @@ export function batcher<Item, Result>({
   let late = 0;
   let scheduled = false;
   let nextStartAt = 0;
+  let idleAtLastStart = -1;
 
   async function settle(batch: Waiting<Item, Result>[]): Promise<void> {
     try {
@@ -38,6 +44,14 @@ export function batcher<Item, Result>({
       if (batch.length > 1 && isItemFault?.(error)) for (const one of batch) await settle([one]);
       else for (const { reject } of batch) reject(error);
     }
+  }
+
+  function spacingAfter(itemCount: number): number {
+    const { idleTime } = performance.nodeTiming;
+    const hasRested = idleTime > idleAtLastStart;
+    idleAtLastStart = idleTime;
+    if (itemCount >= maxItems) return 0;
+    return Math.max(itemCount > 1 ? spacingMs : 0, hasRested ? 0 : BUSY_LOOP_SPACING_MS);
   }
 
   async function start(): Promise<void> {
@@ -51,7 +65,7 @@ export function batcher<Item, Result>({
         schedule();
       }, overlap.afterMs);
     running++;
-    nextStartAt = waiting.length > 1 && waiting.length < maxItems ? performance.now() + spacingMs : 0;
+    nextStartAt = performance.now() + spacingAfter(waiting.length);
     await settle(waiting.splice(0, maxItems));
     running--;
     clearTimeout(patience);

@@ -6,12 +6,16 @@ export const LOOPBACK_NETWORKS: Network[] = ['127.0.0.0/8', '::1/128'];
 
 const IPV4_MAPPED_PREFIX_BITS = 96;
 
+/** Networks come from the settings alone, so they are few. */
+const parsed = new Map<Network, ReturnType<typeof ipaddr.parseCIDR>>();
+
 /** Whether an IP address lies in one of the networks. `::ffff:a.b.c.d` counts as `a.b.c.d`; a non-address is in none. */
 export function inNetworks(address: string, networks: readonly Network[]): boolean {
   if (networks.length === 0 || !isIP(address) || !ipaddr.isValid(address)) return false;
   const ip = ipaddr.process(address);
   return networks.some((network) => {
-    const [base, bits] = ipaddr.parseCIDR(network);
+    if (!parsed.has(network)) parsed.set(network, ipaddr.parseCIDR(network));
+    const [base, bits] = parsed.get(network)!;
     return base.kind() === ip.kind() && ip.match(base, bits);
   });
 }

@@ -5,7 +5,7 @@ import type { SpamVerdict } from '@/lib/contracts/verdicts';
 import { domainOf } from '@/lib/mail/address-domain';
 import { cleanText, truncate } from '@/lib/mail/clean-text';
 import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
-import type { RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import type { SmtpClient } from '@/lib/mail/smtp-client';
 
 export interface RspamdRequest {
@@ -58,7 +58,7 @@ function post(url: string, email: RspamdRequest, timeoutMs: number) {
     dispatcher,
     signal: AbortSignal.timeout(timeoutMs),
     headers: {
-      'content-length': String(Buffer.isBuffer(raw) ? raw.length : raw.size),
+      'content-length': String(sizeOf(raw)),
       'queue-id': emailId,
       from: strictPath(mailFrom),
       rcpt: recipients.flatMap(strictPath),

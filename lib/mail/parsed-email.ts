@@ -63,3 +63,5 @@ export interface ParsedEmail {
   /** In plain words, whatever kept a part of the message from being read. */
   problems: string[];
 }
+
+export const sizeOf = (raw: RawMessage) => (Buffer.isBuffer(raw) ? raw.length : raw.size);

@@ -18,7 +18,7 @@ const RECORD_RETRY_MS = 1000;
 const unreadableSince = new LRUCache<string, number>({ max: 10_000 });
 
 export interface HeldDelivery extends DueDelivery {
-  /** A small message that is still in memory from its arrival. */
+  /** A message that is still in memory from its arrival. */
   bytes?: Buffer;
 }
 

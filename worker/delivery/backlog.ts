@@ -5,6 +5,8 @@ const POLL_INTERVAL_MS = 100;
 const FETCH_SIZE = 400;
 const LOW = 200;
 const FULL = 2000;
+/** Of messages that are still in memory from their arrival. Past this, they are read again if the format needs them. */
+const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
 
 interface Queue {
   ofBulkReplays: boolean;
@@ -26,6 +28,7 @@ export class Backlog {
   private readonly bulk: Queue = { ofBulkReplays: true, items: [], more: false };
   private nextPollAt = 0;
   private clearings = 0;
+  private queuedBytes = 0;
 
   constructor(private readonly webhookId: string) {}
 
@@ -46,17 +49,22 @@ export class Backlog {
   offer(delivery: HeldDelivery): void {
     const { items } = this.fresh;
     this.fresh.more ||= items.length >= FULL;
-    if (this.fresh.more) this.release(delivery.id);
-    else items.push(items.length < LOW ? delivery : { ...delivery, bytes: undefined });
+    if (this.fresh.more) return this.release(delivery.id);
+    const bytes = delivery.email.sizeBytes + this.queuedBytes <= MAX_QUEUED_BYTES ? delivery.bytes : undefined;
+    this.queuedBytes += bytes?.length ?? 0;
+    items.push(bytes ? delivery : { ...delivery, bytes });
   }
 
   /** A bulk replay gets only the room that other deliveries leave. */
   next(): HeldDelivery | undefined {
-    return this.fresh.items.shift() ?? this.bulk.items.shift();
+    const delivery = this.fresh.items.shift() ?? this.bulk.items.shift();
+    this.queuedBytes -= delivery?.bytes?.length ?? 0;
+    return delivery;
   }
 
   clear(): void {
     this.clearings++;
+    this.queuedBytes = 0;
     for (const queue of [this.fresh, this.bulk]) {
       for (const { id } of queue.items.splice(0)) this.release(id);
       queue.more = false;

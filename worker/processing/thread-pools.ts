@@ -10,7 +10,7 @@ import type { ReadTask } from '@/worker/threads/read';
 import type { MessageSource } from './message-source';
 import { isWaiting, newStoreWait } from './store-wait';
 
-/** Small messages share one thread, and get another only while one is held up. Large ones have threads of their own. */
+/** Messages in memory share one thread, and get another only while one is held up. Those read from the store have threads of their own. */
 const SMALL = { afterMs: 250, max: 3 };
 const LARGE = { afterMs: 100, max: Math.min(availableParallelism(), 4) };
 

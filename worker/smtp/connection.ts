@@ -28,6 +28,14 @@ export class Connection extends SMTPConnection {
     // Commands that were pipelined behind a deferred one are out of order through our fault, which must not be a 5xx.
     else if (code === 503 && this.deferredEnvelope === this.session.envelope)
       return this.send(451, '4.3.0 An earlier command was deferred, please try again later');
+    // Routine replies leave together at the end of the event loop's turn (RFC 2920 section 3.2). Any other may be
+    // followed at once by TLS or by a hang-up.
+    const socket = this._socket;
+    if (code !== 250 && code !== 354) socket.uncork();
+    else if (!socket.writableCorked) {
+      socket.cork();
+      setImmediate(() => socket.uncork());
+    }
     super.send(code, data, typeof data === 'string' && STARTS_WITH_ENHANCED_CODE.test(data) ? false : context);
   }
 

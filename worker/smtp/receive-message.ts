@@ -7,6 +7,7 @@ import { Spool } from '@/lib/services/intake/spool';
 import type { Processor } from '@/worker/processing/processor';
 import type { Connection } from './connection';
 import { tooLarge } from './envelope';
+import { KeptCopy } from './kept-copy';
 import { refusal, senderOf } from './replies';
 
 const PROGRESS_BYTES = 16 * 1024;
@@ -14,7 +15,7 @@ const PROGRESS_BYTES = 16 * 1024;
 type Ending = 'whole' | 'too_large' | 'endless' | 'dropped' | { fault: unknown };
 
 /** SMTP cannot refuse in the middle of DATA, so after a fault or the size limit the rest is read and dropped. */
-function readInto(spool: Spool, stream: SMTPServerDataStream, connection: Connection): Promise<Ending> {
+function readInto(spool: Spool, copy: KeptCopy, stream: SMTPServerDataStream, connection: Connection): Promise<Ending> {
   const { maxMessageBytes } = config().smtp;
   return new Promise((resolve) => {
     let ending: Ending = 'whole';
@@ -28,6 +29,7 @@ function readInto(spool: Spool, stream: SMTPServerDataStream, connection: Connec
       }
       if (received > maxMessageBytes) ending = 'too_large';
       if (received > maxMessageBytes * 3 + 2 ** 26) resolve('endless');
+      copy.add(chunk);
       const storing = ending === 'whole' && spool.write(chunk);
       if (!storing) return;
       stream.pause();
@@ -50,9 +52,12 @@ export async function receiveMessage(
   const helo = session.hostNameAppearsAs || '';
   const spool = new Spool({ mailFrom, client: { ip: clientIp, helo, protocol: session.transmissionType } }, recipients);
 
+  using copy = new KeptCopy();
+  copy.add(spool.trace);
+
   let message;
   try {
-    const ending = await readInto(spool, stream, connection);
+    const ending = await readInto(spool, copy, stream, connection);
     if (typeof ending === 'object') throw ending.fault;
     if (ending === 'dropped') return undefined;
     if (ending !== 'whole') {
@@ -77,7 +82,7 @@ export async function receiveMessage(
     connectedAt,
     reservedSeconds: RESERVED_SECONDS,
   });
-  if (email) processor.take(email, message.bytes);
+  if (email) processor.take(email, message.bytes ?? copy.bytes());
   logEmail('info', email ? 'Accepted' : 'Accepted again, as a resend', id);
   connection.progressAt = performance.now();
   return `2.0.0 Queued as ${id}`;

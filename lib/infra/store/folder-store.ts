@@ -13,11 +13,9 @@ async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-function fileWriter(root: string, file: string): BlobWriter {
-  const folder = path.dirname(file);
+function fileWriter(file: string, create: (file: string) => Promise<FileHandle>): BlobWriter {
   let opening: Promise<FileHandle> | undefined;
-  const handle = () =>
-    (opening ??= mkdir(folder, { recursive: true, mode: 0o700 }).then(() => open(file, 'wx', 0o600)));
+  const handle = () => (opening ??= create(file));
 
   return {
     async write(chunks) {
@@ -28,8 +26,8 @@ function fileWriter(root: string, file: string): BlobWriter {
     },
     async commit() {
       const opened = await handle();
-      // A file's name is durable only once its folder is, and that folder's name likewise.
-      await Promise.all([opened.sync(), syncFolder(folder), syncFolder(root)]);
+      // A file's name is durable only once its folder is.
+      await Promise.all([opened.sync(), syncFolder(path.dirname(file))]);
       await opened.close();
     },
     async abort() {
@@ -46,9 +44,23 @@ function ifMissing(error: NodeJS.ErrnoException): undefined {
 export function folderStore(root: string): Store {
   const fileOf = (key: string) => path.join(root, blobName(key));
   const markFile = path.join(root, MARK_NAME);
+  /** The folder whose name this process has last made durable. */
+  let durableFolder: string | undefined;
+
+  async function createFile(file: string): Promise<FileHandle> {
+    const folder = path.dirname(file);
+    const opened = folder === durableFolder && (await open(file, 'wx', 0o600).catch(ifMissing));
+    if (opened) return opened;
+    durableFolder = undefined;
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await syncFolder(root);
+    durableFolder = folder;
+    return open(file, 'wx', 0o600);
+  }
+
   return {
     name: root,
-    create: (key) => fileWriter(root, fileOf(key)),
+    create: (key) => fileWriter(fileOf(key), createFile),
     async *read(key, start, end) {
       if (end <= start) return;
       const stream = createReadStream(fileOf(key), { start, end: end - 1, highWaterMark: READ_CHUNK_BYTES });

@@ -1,4 +1,4 @@
-import type { ParsedEmail, RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type ParsedEmail, type RawMessage } from '@/lib/mail/parsed-email';
 import { joinHtml, joinText } from './body';
 import { ContentsReader } from './contents';
 import { headerCharsetOf } from './header-charset';
@@ -6,8 +6,6 @@ import { Allowance, MAX_HEADER_BYTES } from './limits';
 import { readMessageFields } from './message-fields';
 import { readRange } from './read-attachment';
 import { scanParts } from './scanner';
-
-const sizeOf = (raw: RawMessage) => (Buffer.isBuffer(raw) ? raw.length : raw.size);
 
 // The HTML of most emails is never asked for, so it is decoded on first use. All share one getter: V8 puts a getter
 // among its long-lived objects, where one for each email would keep the whole message until a full collection.

@@ -6,7 +6,6 @@ const MAX_BODY_CHARACTERS = 1_000_000;
 const MAX_ADDRESSES = 200;
 /** A tsvector holds 1 MB, and a UTF-16 unit takes up to 3 bytes. */
 const MAX_TERM_CHARACTERS = 250_000;
-const MAX_TERMS = MAX_TERM_CHARACTERS / 2;
 const MAX_TAIL_LENGTH = 100;
 
 // No word starts with a sign, so each sign opens a space of its own in the one index.
@@ -27,13 +26,16 @@ function addressTails(written: string): string[] {
   return tails;
 }
 
-/** All that finds this email, with a space after each. */
-export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; recipients: string[] }): string {
+/** All that finds this email, each once. */
+export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; recipients: string[] }): string[] {
   const terms = new Set<string>();
-  const add = (term: string) => terms.add(term);
+  let room = MAX_TERM_CHARACTERS;
+  const add = (term: string) => {
+    const { size } = terms;
+    if (room > 0 && terms.add(term).size > size) room -= term.length + 2;
+  };
   const addWords = (text: string) => {
     for (const word of wordsOf(text)) {
-      if (terms.size > MAX_TERMS) return;
       if (isUnspaced(word)) characterPairs(word).forEach(add);
       else add(wordTerm(word));
     }
@@ -58,6 +60,5 @@ export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; re
     for (const tail of addressTails(address)) add(addressTerm(tail));
   }
   addWords(email.text.slice(0, MAX_BODY_CHARACTERS));
-  const all = [...terms.add('')].join(' ');
-  return all.slice(0, all.lastIndexOf(' ', MAX_TERM_CHARACTERS) + 1);
+  return [...terms];
 }

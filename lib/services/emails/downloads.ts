@@ -2,7 +2,7 @@ import { create as contentDisposition } from 'content-disposition';
 import { notFound } from '@/lib/contracts/errors';
 import { attachmentId } from '@/lib/mail/digest';
 import { readAttachment, readRange } from '@/lib/mail/parse/read-attachment';
-import type { ParsedAttachment, RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type ParsedAttachment, type RawMessage } from '@/lib/mail/parsed-email';
 import { findEventEmail } from './event-email';
 import { openRawMessage } from './raw-message';
 
@@ -46,7 +46,7 @@ async function asDownload(
 }
 
 export function rawDownload(emailId: string, raw: RawMessage): Promise<Download> {
-  const size = Buffer.isBuffer(raw) ? raw.length : raw.size;
+  const size = sizeOf(raw);
   return asDownload(readRange(raw, 0, size), `${emailId}.eml`, 'message/rfc822', size);
 }
 

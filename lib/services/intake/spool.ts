@@ -25,6 +25,8 @@ function hasMessageId(start: Buffer): boolean {
 
 /** Takes a message's bytes as they come, and never holds more than a few pieces of a large one. */
 export class Spool {
+  /** The header fields that are put before the message. */
+  readonly trace: Buffer;
   private readonly hash: Hash;
   private chunks: Buffer[];
   private heldBytes: number;
@@ -33,9 +35,9 @@ export class Spool {
   private writing: Promise<void> = Promise.resolve();
 
   constructor(origin: Origin, recipients: string[]) {
-    const trace = traceHeaders(origin, config().hostname, new Date());
-    this.chunks = [trace];
-    this.sizeBytes = this.heldBytes = trace.length;
+    this.trace = traceHeaders(origin, config().hostname, new Date());
+    this.chunks = [this.trace];
+    this.sizeBytes = this.heldBytes = this.trace.length;
     this.hash = createHash('sha256').update(JSON.stringify([origin.mailFrom, recipients.toSorted()]));
   }
 

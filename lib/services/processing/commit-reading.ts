@@ -1,5 +1,5 @@
 import type { RoutingRun } from '@/lib/contracts/timeline';
-import { batchRows, column } from '@/lib/infra/batch-rows';
+import { batchRows, column, type PackedWords } from '@/lib/infra/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import type { EmailDigest } from '@/lib/mail/digest';
@@ -14,7 +14,7 @@ export interface NewReading {
   outcome: RoutingOutcome;
   digest: EmailDigest;
   routing: RoutingRun[];
-  terms: string;
+  terms: PackedWords[];
 }
 
 const { text, time, json, tsvector } = column;

@@ -1,4 +1,5 @@
 import type { SignatureResults } from '@/lib/infra/authentication/verify-signatures';
+import { packWords } from '@/lib/infra/batch-rows';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import { matchedRoutes, routesForRecipients } from '@/lib/mail/routing/route-email';
 import { routeTerm } from '@/lib/mail/search/terms';
@@ -56,7 +57,7 @@ export async function processEmail(
   }
 
   const routing = [{ at: new Date().toISOString(), recipients: record }];
-  const terms = matchedRoutes(routing).reduce((all, route) => `${all}${routeTerm(route.id)} `, study.terms);
+  const terms = [study.terms, packWords(matchedRoutes(routing).map((route) => routeTerm(route.id)))];
   return {
     reading: { id, receivedAt, threadId, outcome, digest, routing, terms },
     deliveries: planDeliveries(id, matches, endpoints),

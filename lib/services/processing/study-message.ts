@@ -1,5 +1,6 @@
 import type { Condition } from '@/lib/contracts/route-fields';
 import { authenticationFacts } from '@/lib/infra/authentication/authentication-facts';
+import { packWords } from '@/lib/infra/batch-rows';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
@@ -28,7 +29,7 @@ export function studyMessage(email: ParsedEmail, request: StudyRequest) {
     lineage: lineageOf(email, request.id),
     facts: authenticationFacts(email),
     evidence: spamEvidence(email),
-    terms: searchTerms(email, request),
+    terms: packWords(searchTerms(email, request)),
     tested: request.conditions.map((condition) => testMessage(condition, email)),
   };
 }

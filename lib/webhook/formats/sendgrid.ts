@@ -2,13 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { readHeaderBlock } from '@/lib/mail/parse/header-block';
 import { MAX_HEADER_BYTES } from '@/lib/mail/parse/limits';
 import { readRange } from '@/lib/mail/parse/read-attachment';
-import type { RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import type { Format, WebhookEvent } from '@/lib/webhook/event';
 import { collect } from './shared/body';
 import { filesOf } from './shared/files';
 import { filePart, multipartForm, newBoundary, type Fields } from './shared/form';
 import { addressField, headerBlock, headerList } from './shared/headers';
-import { sizeOf } from './shared/message';
 
 /** The fields of both modes, around the mode's own `texts`. */
 export function sendgridFields({ email, recipients }: WebhookEvent, texts: Fields = {}): Fields {

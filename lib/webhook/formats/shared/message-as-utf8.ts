@@ -4,9 +4,9 @@ import { Allowance, MAX_HEADER_BYTES } from '@/lib/mail/parse/limits';
 import type { Part } from '@/lib/mail/parse/part';
 import { readAttachment, readRange } from '@/lib/mail/parse/read-attachment';
 import { scanParts } from '@/lib/mail/parse/scanner';
-import type { RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import { base64Of, collect } from './body';
-import { areUtf8, isUtf8Message, oncePerMessage, readWhole, sizeOf } from './message';
+import { areUtf8, isUtf8Message, oncePerMessage, readWhole } from './message';
 
 /** RFC 2045 section 6.8: 76 characters a line. */
 const BASE64_LINE_BYTES = 57;

@@ -1,10 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readRange } from '@/lib/mail/parse/read-attachment';
-import type { RawMessage } from '@/lib/mail/parsed-email';
+import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import type { Chunks } from './body';
 import type { BytesPart } from './form';
-
-export const sizeOf = (raw: RawMessage) => (Buffer.isBuffer(raw) ? raw.length : raw.size);
 
 export const readWhole = (raw: RawMessage): Chunks => readRange(raw, 0, sizeOf(raw));
 
