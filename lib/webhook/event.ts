@@ -39,7 +39,10 @@ export interface RenderInputs {
 export interface MessageAccess {
   content(): Promise<EmailContent>;
   raw(): Promise<RawMessage>;
+  isInMemory?: boolean;
 }
+
+export type MessageView = 'content' | 'raw';
 
 export interface RenderContext extends MessageAccess {
   event: WebhookEvent;
@@ -48,7 +51,7 @@ export interface RenderContext extends MessageAccess {
   link(resource: string, lifetimeMs?: number): string;
 }
 
-/** A large body is a function that gives the same bytes each time: once to sign them, once to send them. */
+/** A function gives the same bytes each time, so that a large body can be signed and then sent without ever being whole. */
 export type Body = Buffer | (() => AsyncIterable<Buffer>);
 
 export interface Rendered {
@@ -59,6 +62,8 @@ export interface Rendered {
 export interface Format<OwnInputs = unknown> {
   /** What is random or comes from the secret, and so could not be made again later. It is stored as JSON. */
   ownInputs?(attempt: { eventId: string; at: number; secret: string }): OwnInputs;
+  /** What `render` may ask for, so that a first attempt can be handed it from processing. */
+  reads(settings: Pick<RenderInputs, 'includeBody'>): MessageView[];
   render(context: RenderContext, own: OwnInputs): Promise<Rendered>;
   /** The format has room for one recipient, so each gets an event of its own. */
   eventPerRecipient?: boolean;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { log, logEmail } from '@/lib/infra/log';
+import type { EmailContent } from '@/lib/mail/digest';
 import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
 import { sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
@@ -18,8 +19,8 @@ const RECORD_RETRY_MS = 1000;
 const unreadableSince = new LRUCache<string, number>({ max: 10_000 });
 
 export interface HeldDelivery extends DueDelivery {
-  /** A message that is still in memory from its arrival. */
-  bytes?: Buffer;
+  /** What is still in memory from processing, and so need not be read again. */
+  atHand?: { bytes?: Buffer; content?: EmailContent };
 }
 
 /** Makes one attempt, and gives its record; or nothing, when it could not be made and should be tried again shortly. */
@@ -30,10 +31,15 @@ export async function attemptDelivery(
 ): Promise<AttemptRecord | undefined> {
   const number = delivery.attemptCount + 1;
   const emailId = delivery.email.id;
+  const { bytes, content } = delivery.atHand ?? {};
   let opening: Promise<MessageSource> | undefined;
-  const source = () => (opening ??= sourceOf(delivery.email, delivery.bytes));
+  const source = () => (opening ??= sourceOf(delivery.email, bytes));
 
-  const access = { raw: () => source().then(openSource), content: () => source().then(threads.content) };
+  const access = {
+    raw: () => source().then(openSource),
+    content: async () => content ?? threads.content(await source()),
+    isInMemory: bytes !== undefined,
+  };
   const attempt = await sendAttempt(endpoint, delivery, number, access).catch((err: unknown) => {
     log().error({ err, emailId, deliveryId: delivery.id }, 'The stored message could not be read');
     const since = Math.max(unreadableSince.get(delivery.id) ?? Date.now(), delivery.dueAt.getTime());

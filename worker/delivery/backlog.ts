@@ -5,8 +5,11 @@ const POLL_INTERVAL_MS = 100;
 const FETCH_SIZE = 400;
 const LOW = 200;
 const FULL = 2000;
-/** Of messages that are still in memory from their arrival. Past this, they are read again if the format needs them. */
-const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+/** Past this, a delivery's message is read again when its turn comes. */
+const MAX_BYTES_AT_HAND = 24 * 1024 * 1024;
+
+const sizeAtHand = ({ bytes, content }: HeldDelivery['atHand'] = {}) =>
+  (bytes?.length ?? 0) + (content ? content.text.length + (content.html?.length ?? 0) : 0);
 
 interface Queue {
   ofBulkReplays: boolean;
@@ -28,7 +31,9 @@ export class Backlog {
   private readonly bulk: Queue = { ofBulkReplays: true, items: [], more: false };
   private nextPollAt = 0;
   private clearings = 0;
-  private queuedBytes = 0;
+  /** By delivery, from when it is queued until it is released. */
+  private readonly bytesAtHand = new Map<string, number>();
+  private bytesAtHandInAll = 0;
 
   constructor(private readonly webhookId: string) {}
 
@@ -41,6 +46,8 @@ export class Backlog {
   }
 
   release(id: string): void {
+    this.bytesAtHandInAll -= this.bytesAtHand.get(id) ?? 0;
+    this.bytesAtHand.delete(id);
     if (this.releasedDuringPoll) this.releasedDuringPoll.push(id);
     else this.held.delete(id);
   }
@@ -50,21 +57,21 @@ export class Backlog {
     const { items } = this.fresh;
     this.fresh.more ||= items.length >= FULL;
     if (this.fresh.more) return this.release(delivery.id);
-    const bytes = delivery.email.sizeBytes + this.queuedBytes <= MAX_QUEUED_BYTES ? delivery.bytes : undefined;
-    this.queuedBytes += bytes?.length ?? 0;
-    items.push(bytes ? delivery : { ...delivery, bytes });
+    const size = sizeAtHand(delivery.atHand);
+    const fits = this.bytesAtHandInAll + size <= MAX_BYTES_AT_HAND;
+    items.push(fits ? delivery : { ...delivery, atHand: undefined });
+    if (!fits || !size) return;
+    this.bytesAtHand.set(delivery.id, size);
+    this.bytesAtHandInAll += size;
   }
 
   /** A bulk replay gets only the room that other deliveries leave. */
   next(): HeldDelivery | undefined {
-    const delivery = this.fresh.items.shift() ?? this.bulk.items.shift();
-    this.queuedBytes -= delivery?.bytes?.length ?? 0;
-    return delivery;
+    return this.fresh.items.shift() ?? this.bulk.items.shift();
   }
 
   clear(): void {
     this.clearings++;
-    this.queuedBytes = 0;
     for (const queue of [this.fresh, this.bulk]) {
       for (const { id } of queue.items.splice(0)) this.release(id);
       queue.more = false;

@@ -77,16 +77,27 @@ export class Processor {
     });
     if (!processed) return;
 
-    const { reading, deliveries } = processed;
-    const eventEmail = { ...email, threadId: reading.threadId, digest: reading.digest };
+    const { reading, deliveries, content, rawMayBeRead } = processed;
+    const atHand = content || rawMayBeRead ? { content, bytes: rawMayBeRead ? bytes : undefined } : undefined;
+    const { id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey } = email;
+    const eventEmail = {
+      id,
+      receivedAt,
+      sizeBytes,
+      mailFrom,
+      clientIp,
+      blobKey,
+      threadId: reading.threadId,
+      digest: reading.digest,
+    };
     const due = deliveries.map((delivery) => ({
       ...delivery,
       attemptCount: 0,
       dueAt: delivery.createdAt,
       email: eventEmail,
-      bytes,
+      atHand,
     }));
     await this.dispatcher.handOver(due, () => commitReading(processed));
-    logEmail('info', 'Processed', email.id, { outcome: reading.outcome });
+    logEmail('info', 'Processed', id, { outcome: reading.outcome });
   }
 }

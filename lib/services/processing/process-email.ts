@@ -1,13 +1,16 @@
 import type { SignatureResults } from '@/lib/infra/authentication/verify-signatures';
 import { packWords } from '@/lib/infra/batch-rows';
+import type { EmailContent } from '@/lib/mail/digest';
 import type { RawMessage } from '@/lib/mail/parsed-email';
-import { matchedRoutes, routesForRecipients } from '@/lib/mail/routing/route-email';
+import { matchedRoutes, routesForRecipients, type RecipientRoutes } from '@/lib/mail/routing/route-email';
 import { routeTerm } from '@/lib/mail/search/terms';
 import { planDeliveries, type NewDelivery } from '@/lib/services/deliveries/new-delivery';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
 import { postponeEmail } from '@/lib/services/intake/claim-emails';
 import { applyRoutes, messageConditions } from '@/lib/services/routing/apply-routes';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { currentSnapshot, type Snapshot } from '@/lib/services/routing/snapshot';
+import type { MessageView } from '@/lib/webhook/event';
+import { formatReads } from '@/lib/webhook/formats';
 import { assignThread } from './assign-thread';
 import { checkEmail } from './check-email';
 import type { NewReading } from './commit-reading';
@@ -24,7 +27,20 @@ export interface MessageWork {
 export interface Processed {
   reading: NewReading;
   deliveries: NewDelivery[];
+  /** For the first attempts: the content, if one of them may read it, and whether one may read the raw message. */
+  content?: EmailContent;
+  rawMayBeRead: boolean;
 }
+
+const mayBeRead = (recipients: RecipientRoutes[], endpoints: Snapshot['endpoints'], view: MessageView) =>
+  recipients.some(({ routes }) =>
+    routes.some(({ actions }) =>
+      actions.some((action) => {
+        const endpoint = action.type === 'webhook' && endpoints.get(action.webhookId);
+        return endpoint && !endpoint.paused && formatReads(endpoint, view);
+      }),
+    ),
+  );
 
 /** Reads, checks and routes an email, and gives what is to be committed; or nothing, when routing has to wait for DNS. */
 export async function processEmail(
@@ -42,6 +58,7 @@ export async function processEmail(
     recipients: email.recipients,
     imported: !email.clientIp,
     conditions: messageConditions(recipients),
+    withContent: mayBeRead(recipients, endpoints, 'content'),
   });
   const [digest, threadId] = await Promise.all([
     checkEmail(email, raw, study, work.verifySignatures),
@@ -61,5 +78,7 @@ export async function processEmail(
   return {
     reading: { id, receivedAt, threadId, outcome, digest, routing, terms },
     deliveries: planDeliveries(id, matches, endpoints),
+    content: study.content,
+    rawMayBeRead: mayBeRead(recipients, endpoints, 'raw'),
   };
 }

@@ -4,6 +4,7 @@ import { packWords } from '@/lib/infra/batch-rows';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
+import { contentOf } from '@/lib/mail/read-content';
 import { testMessage } from '@/lib/mail/routing/conditions';
 import { searchTerms } from '@/lib/mail/search/terms';
 import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
@@ -17,6 +18,7 @@ export interface StudyRequest {
   imported: boolean;
   /** Those of the routes' conditions that need the message. */
   conditions: Condition[];
+  withContent: boolean;
 }
 
 /** All of processing that needs the whole parsed message. It runs in a thread, so it gives back little, as plain data. */
@@ -30,6 +32,7 @@ export function studyMessage(email: ParsedEmail, request: StudyRequest) {
     facts: authenticationFacts(email),
     evidence: spamEvidence(email),
     terms: packWords(searchTerms(email, request)),
+    content: request.withContent ? contentOf(email) : undefined,
     tested: request.conditions.map((condition) => testMessage(condition, email)),
   };
 }

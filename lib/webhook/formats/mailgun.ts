@@ -44,6 +44,7 @@ const titleCase = (name: string) => name.toLowerCase().replace(/(?<=^|-)[a-z]/g,
 export const mailgun: Format<MailgunInputs> = {
   eventPerRecipient: true,
   finalStatus: 406,
+  reads: () => ['content', 'raw'],
 
   ownInputs({ eventId, at, secret }) {
     const timestamp = String(Math.floor(at / 1000));
@@ -72,6 +73,6 @@ export const mailgun: Format<MailgunInputs> = {
       'content-id-map': JSON.stringify(Object.fromEntries(contentIds)),
     };
     const parts = files.map((file, index) => filePart(partName(index), file));
-    return parts.length ? multipartForm(email, inputs.boundary, fields, parts) : urlEncodedForm(email, fields);
+    return parts.length ? multipartForm(inputs.boundary, fields, parts) : urlEncodedForm(fields);
   },
 };

@@ -80,6 +80,7 @@ function payload({ event, inputs, link }: RenderContext, content?: EmailContent)
 }
 
 export const mailland: Format = {
+  reads: ({ includeBody }) => (includeBody ? ['content'] : []),
   async render(context) {
     const content = context.inputs.includeBody ? await context.content() : undefined;
     return { contentType: 'application/json', body: Buffer.from(JSON.stringify(payload(context, content))) };

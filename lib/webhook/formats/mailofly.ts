@@ -15,6 +15,7 @@ function byLowerCaseName(fields: HeaderField[]) {
 }
 
 export const mailofly: Format = {
+  reads: () => ['content'],
   async render({ event: { email }, content, link }) {
     const { digest } = email;
     const { text, html = '', headers } = await content();
@@ -36,6 +37,6 @@ export const mailofly: Format = {
       { text: jsonText(text), html: jsonText(html) },
     );
     const pieces = jsonObject({ event: 'email.received', created_at: email.receivedAt }, { data });
-    return { contentType: 'application/json', body: await bodyOf(pieces, email) };
+    return { contentType: 'application/json', body: bodyOf(pieces) };
   },
 };

@@ -83,11 +83,12 @@ export async function renderPostmark(context: RenderContext, more?: Record<strin
       ...more,
     },
   );
-  return { contentType: 'application/json', body: await bodyOf(pieces, email) };
+  return { contentType: 'application/json', body: bodyOf(pieces) };
 }
 
 export const postmark: Format = {
   eventPerRecipient: true,
   finalStatus: 403,
+  reads: () => ['content', 'raw'],
   render: (context) => renderPostmark(context),
 };

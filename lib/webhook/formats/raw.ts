@@ -4,10 +4,11 @@ import { headerBlock } from './shared/headers';
 import { readWhole } from './shared/message';
 
 export const raw: Format = {
+  reads: () => ['raw'],
   async render(context) {
-    const { email, recipients } = context.event;
+    const { recipients } = context.event;
     const message = await context.raw();
     const envelope = headerBlock(recipients.map((value) => ({ name: 'X-Original-To', value })));
-    return { contentType: 'message/rfc822', body: await bodyOf([envelope, () => readWhole(message)], email) };
+    return { contentType: 'message/rfc822', body: bodyOf([envelope, () => readWhole(message)]) };
   },
 };

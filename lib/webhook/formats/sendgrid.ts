@@ -38,6 +38,7 @@ async function sentHeader(raw: RawMessage): Promise<string | undefined> {
 
 export const sendgrid: Format<string> = {
   ownInputs: newBoundary,
+  reads: () => ['content', 'raw'],
   async render(context, boundary) {
     const { email } = context.event;
     const { text, html, headers } = await context.content();
@@ -55,6 +56,6 @@ export const sendgrid: Format<string> = {
       'content-ids': JSON.stringify(Object.fromEntries(contentIds)),
     };
     const parts = files.map((file) => filePart(file.part, file));
-    return multipartForm(email, boundary, fields, parts);
+    return multipartForm(boundary, fields, parts);
   },
 };

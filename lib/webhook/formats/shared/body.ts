@@ -1,7 +1,5 @@
-import type { Body, EventEmail } from '@/lib/webhook/event';
+import type { Body } from '@/lib/webhook/event';
 
-/** The body for a message up to this size is made once. A larger one's is made as it is read. */
-const SMALL_MESSAGE_BYTES = 256 * 1024;
 /** Longer strings fall out of V8's young heap, which doubles their cost. */
 export const SLICE_LENGTH = 64 * 1024;
 
@@ -10,7 +8,7 @@ export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 /** A stretch of a body. A function gives the same bytes each time it is called. */
 export type Piece = string | (() => Chunks);
 
-export async function* chunksOf(pieces: Piece[]): AsyncIterable<Buffer> {
+async function* chunksOf(pieces: Piece[]): AsyncIterable<Buffer> {
   let text = '';
   for (const piece of pieces) {
     if (typeof piece === 'string') text += piece;
@@ -25,8 +23,8 @@ export async function* chunksOf(pieces: Piece[]): AsyncIterable<Buffer> {
 
 export const collect = async (chunks: Chunks) => Buffer.concat(await Array.fromAsync(chunks));
 
-export async function bodyOf(pieces: Piece[], { sizeBytes }: EventEmail): Promise<Body> {
-  return sizeBytes <= SMALL_MESSAGE_BYTES ? collect(chunksOf(pieces)) : () => chunksOf(pieces);
+export function bodyOf(pieces: Piece[]): Body {
+  return () => chunksOf(pieces);
 }
 
 /** A long text is escaped a slice at a time, since escaping can make it nine times as long. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { extname } from 'node:path/posix';
 import { truncate } from '@/lib/mail/clean-text';
-import type { EventEmail, Rendered } from '@/lib/webhook/event';
+import type { Rendered } from '@/lib/webhook/event';
 import { bodyOf, textPiece, type Piece } from './body';
 import type { MessageFile } from './files';
 
@@ -47,12 +47,7 @@ export const filePart = (name: string, { fileName, contentType, read }: MessageF
 });
 
 /** RFC 7578. */
-export async function multipartForm(
-  email: EventEmail,
-  boundary: string,
-  fields: Fields,
-  parts: BytesPart[],
-): Promise<Rendered> {
+export function multipartForm(boundary: string, fields: Fields, parts: BytesPart[]): Rendered {
   const texts = given(fields).map(([name, value]): BytesPart => ({ name, content: [textPiece(value)] }));
   const pieces = [...texts, ...parts].flatMap(({ name, fileName, contentType, content }) => [
     `--${boundary}\r\nContent-Disposition: form-data; name="${name}"${fileName ? fileNameParameter(fileName) : ''}\r\n`,
@@ -62,16 +57,16 @@ export async function multipartForm(
   ]);
   return {
     contentType: `multipart/form-data; boundary=${boundary}`,
-    body: await bodyOf([...pieces, `--${boundary}--\r\n`], email),
+    body: bodyOf([...pieces, `--${boundary}--\r\n`]),
   };
 }
 
 const percentEncode = (text: string) => encodeURIComponent(text.toWellFormed());
 
-export async function urlEncodedForm(email: EventEmail, fields: Fields): Promise<Rendered> {
+export function urlEncodedForm(fields: Fields): Rendered {
   const pieces = given(fields).flatMap(([name, value], index) => [
     `${index ? '&' : ''}${name}=`,
     textPiece(value, percentEncode),
   ]);
-  return { contentType: 'application/x-www-form-urlencoded', body: await bodyOf(pieces, email) };
+  return { contentType: 'application/x-www-form-urlencoded', body: bodyOf(pieces) };
 }
