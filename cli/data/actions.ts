@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { inRoot } from '@/cli/setup/paths.js';
 import { say, UsageError } from '@/cli/setup/run.js';
+import { plural } from '@/lib/contracts/counts';
 import * as value from '@/lib/infra/config/value-types';
 import { openStore } from '@/lib/infra/store';
 import { createBackup } from '@/lib/services/backup/create-backup';
@@ -33,7 +34,7 @@ function parseFolder(text: string): string {
 export async function backup(folder: string): Promise<void> {
   const root = parseFolder(folder);
   const { copied, hasSecret, lost } = await withDatabase('installed', () => createBackup(root));
-  console.log(`Backed up the database and the store (${copied} large messages) to ${root}.`);
+  console.log(`Backed up the database and the store (${plural(copied, 'large message')}) to ${root}.`);
   console.log(
     hasSecret ? 'It holds the generated secret: keep it private.' : 'A restore also needs your MAILSLOT_SECRET.',
   );
@@ -44,7 +45,9 @@ export async function restore(folder: string): Promise<void> {
   const root = parseFolder(folder);
   const restoring = () => restoreBackup(root, inRoot('prisma/migrations'));
   const { takenAt, emails, blobs, lost } = await withDatabase('any', restoring);
-  console.log(`Restored ${emails} emails (${blobs} of them large) as of ${takenAt}. Mailslot can be started.`);
+  console.log(
+    `Restored ${plural(emails, 'email')} (${plural(blobs, 'large message')}) as of ${takenAt}. Mailslot can be started.`,
+  );
   if (lost.length) say(describeLost(lost));
 }
 
@@ -52,7 +55,9 @@ export async function move(destination: string, { ignoreMissing = false }): Prom
   const target = openStore(parseStore(destination));
   const moving = () => moveStore(target, { ignoreLost: ignoreMissing });
   const { copied, present, lost, running, switched } = await withDatabase('installed', moving);
-  console.log(`Copied and verified ${copied} messages; ${present} were there already.`);
+  console.log(
+    `Copied and verified ${plural(copied, 'message')}, and found ${plural(present, 'message')} there already.`,
+  );
   if (lost.length) say(describeLost(lost));
   if (running) throw new Error('Not moved yet, as Mailslot is running: stop all of it, and run this command again.');
   if (!switched) throw new Error('Not moved: put the missing messages back, or add --ignore-missing.');

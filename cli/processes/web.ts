@@ -30,8 +30,23 @@ const app = next({ dev, dir: root, hostname: web.bind, port: web.port });
 await app.prepare();
 const handle = app.getRequestHandler();
 
+/** Next answers a path that it cannot decode with a 500. */
+function isDecodable(target: string): boolean {
+  try {
+    decodeURIComponent(target.split('?', 1)[0] ?? '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+const UNDECODABLE = JSON.stringify({
+  error: { code: 'bad_request', message: 'The path has a % that does not start an escape of UTF-8.' },
+});
+
 const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
   const { headers, socket } = request;
+  if (!isDecodable(request.url ?? ''))
+    return response.writeHead(400, { 'content-type': 'application/json' }).end(UNDECODABLE);
   const forwardedFor = String(headers['x-forwarded-for'] ?? '');
   headers['x-mailslot-client-ip'] = clientAddress(socket.remoteAddress ?? '', forwardedFor, trustedProxies);
   handle(request, response).catch((error: unknown) => {

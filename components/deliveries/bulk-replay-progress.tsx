@@ -9,7 +9,7 @@ import { Progress } from '@/components/ui/progress';
 import { Time } from '@/components/ui/time';
 import { useNow } from '@/components/ui/use-now';
 import { api } from '@/lib/client/api';
-import { formatCount } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 import type { BulkReplay } from '@/lib/contracts/replays';
 import { countDeliveries } from './use-bulk-replay';
 

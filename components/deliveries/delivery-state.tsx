@@ -2,7 +2,7 @@ import { Check, Clock, X } from 'lucide-react';
 import Link from 'next/link';
 import { Badge } from '@/components/ui/badge';
 import { Countdown } from '@/components/ui/time';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { Delivery, DeliveryStatus } from '@/lib/contracts/deliveries';
 
 export const DELIVERY_STATES = {

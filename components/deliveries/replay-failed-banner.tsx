@@ -4,7 +4,7 @@ import { RotateCw } from 'lucide-react';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
-import { formatCount } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 import { BulkReplayButton } from './bulk-replay-button';
 import { countDeliveries, useReplayCount, useStartBulkReplay } from './use-bulk-replay';

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { api } from '@/lib/client/api';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 
 export const countDeliveries = (count: number) => plural(count, 'delivery', 'deliveries');

@@ -3,7 +3,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Untrusted } from '@/components/ui/untrusted';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { Domain } from '@/lib/contracts/overview';
 import { needsDns, stateOf } from './domain-words';
 

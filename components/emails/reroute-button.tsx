@@ -7,7 +7,7 @@ import { countDeliveries } from '@/components/deliveries/use-bulk-replay';
 import { useCan } from '@/components/team/viewer';
 import { Button, type ButtonProps } from '@/components/ui/button';
 import { api } from '@/lib/client/api';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { EmailStatus } from '@/lib/contracts/emails';
 
 function announce(results: { status: EmailStatus; deliveryIds: string[] }[]) {

@@ -1,6 +1,7 @@
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
 import { shortTime } from '@/components/ui/time';
-import { formatCount, formatDuration } from '@/lib/client/format';
+import { formatDuration } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 import type { Stats } from '@/lib/contracts/overview';
 import type { Series } from './series';
 

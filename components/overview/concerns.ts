@@ -1,6 +1,7 @@
 import { countDeliveries } from '@/components/deliveries/use-bulk-replay';
 import { needsDns } from '@/components/domains/domain-words';
-import { formatDuration, plural } from '@/lib/client/format';
+import { formatDuration } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { Domain, Installation, Stats } from '@/lib/contracts/overview';
 import type { Webhook } from '@/lib/contracts/webhooks';
 

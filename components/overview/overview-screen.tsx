@@ -18,7 +18,7 @@ import { useNow } from '@/components/ui/use-now';
 import { WebhookTable } from '@/components/webhooks/webhook-table';
 import { NoWebhooks } from '@/components/webhooks/webhooks-screen';
 import { api } from '@/lib/client/api';
-import { formatCount, plural } from '@/lib/client/format';
+import { formatCount, plural } from '@/lib/contracts/counts';
 import type { Stats } from '@/lib/contracts/overview';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { ChartCards } from './chart-cards';

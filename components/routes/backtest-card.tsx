@@ -7,7 +7,7 @@ import { QueryState } from '@/components/ui/query-state';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
-import { formatCount, plural } from '@/lib/client/format';
+import { formatCount, plural } from '@/lib/contracts/counts';
 import type { EmailSummary } from '@/lib/contracts/emails';
 import type { Backtest } from './use-backtest';
 

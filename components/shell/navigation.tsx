@@ -23,7 +23,7 @@ import type { ReactNode } from 'react';
 import { useCan } from '@/components/team/viewer';
 import { Badge } from '@/components/ui/badge';
 import { api } from '@/lib/client/api';
-import { formatCount } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 
 function Item({ href, icon: Icon, children }: { href: string; icon: LucideIcon; children: ReactNode }) {
   const path = usePathname();

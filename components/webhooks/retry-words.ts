@@ -1,4 +1,5 @@
-import { formatDuration, plural } from '@/lib/client/format';
+import { formatDuration } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 
 const UNIT_SECONDS = { d: 86_400, h: 3600, m: 60, s: 1 };
 const WAIT = /(\d+(?:\.\d+)?) *(?:(d)(?:ays?)?|(h)(?:ours?|rs?)?|(m)(?:in(?:ute)?s?)?|(s)(?:ec(?:ond)?s?)?)/;

@@ -18,7 +18,7 @@ import { QueryState } from '@/components/ui/query-state';
 import { Tab, TabList, TabPanel, Tabs } from '@/components/ui/tabs';
 import { Untrusted } from '@/components/ui/untrusted';
 import { api } from '@/lib/client/api';
-import { formatCount } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { destinationOf, HealthBadge, LastActivity } from './health';
 import { HealthNotices } from './health-notices';

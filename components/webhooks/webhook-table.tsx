@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import { rowLink, Table, Td, Th, Tr } from '@/components/ui/table';
 import { Untrusted } from '@/components/ui/untrusted';
-import { formatCount } from '@/lib/client/format';
+import { formatCount } from '@/lib/contracts/counts';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { destinationOf, HealthBadge, LastActivity } from './health';
 

@@ -1,9 +1,3 @@
-export const formatCount = (count: number) => count.toLocaleString('en');
-
-/** "1 email", "5,000 emails". */
-export const plural = (count: number, one: string, many = `${one}s`) =>
-  `${formatCount(count)} ${count === 1 ? one : many}`;
-
 const round = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
 
 export function formatBytes(bytes: number) {

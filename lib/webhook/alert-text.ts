@@ -1,3 +1,5 @@
+import { plural } from '@/lib/contracts/counts';
+
 /** Slack reads only these three as markup (for links and mentions); Mattermost and others also act on a bare "@channel". */
 const asText = (text: string) =>
   text
@@ -21,7 +23,7 @@ export const failingAlert = ({ webhookName, since, pageUrl }: Outage, cause: str
 
 export function recoveredAlert({ webhookName, since, pageUrl }: Outage, failed: number, automatic: boolean): string {
   const left = failed
-    ? ` ${failed} failed ${failed === 1 ? 'delivery' : 'deliveries'} ${automatic ? 'will be replayed' : 'can be replayed now'}.`
+    ? ` ${plural(failed, 'failed delivery', 'failed deliveries')} ${automatic ? 'will be replayed' : 'can be replayed now'}.`
     : '';
   return `${asText(`Mailslot: the webhook "${webhookName}" has recovered from the outage that began ${minute(since)}.${left}`)}\n${pageUrl}`;
 }

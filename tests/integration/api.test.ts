@@ -56,6 +56,10 @@ test('a change leaves the fields that it does not name', async () => {
     stop: true,
     actions: route.actions,
   });
+  await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { url, retrySchedule: [] });
+  expect((await mailslot.api('GET', '/v1/audit')).data[0].summary).toBe(
+    'Changed the webhook "New": URL, retry schedule.',
+  );
 });
 
 test('a webhook that a route uses cannot be deleted; once it is, its waiting deliveries end and their emails stay', async () => {
@@ -100,6 +104,10 @@ test('bad input gets the error object, naming the field', async () => {
   for (const path of ['/v1/nothing', '/v1/emails/nosuchemail000', '/v1/emails/no-such-id/raw', '/v1/deliveries/%00']) {
     expect(await refusal('GET', path)).toEqual([404, 'not_found']);
   }
+  for (const path of ['/v1/emails/%zz', '/links/%e9/raw', '/emails/%'])
+    expect(await refusal('GET', path)).toEqual([400, 'bad_request']);
+  // Saving looks nothing up and connects nowhere.
+  expect(await refusal('POST', '/v1/webhooks', { url: 'http://app.example.com/' })).toEqual([422, 'invalid', 'url']);
 });
 
 test('an import is refused as SMTP would refuse it', async () => {

@@ -5,7 +5,7 @@ import { SelectRow, type Selection } from '@/components/ui/selection';
 import { rowLink, Td, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { EmailSummary } from '@/lib/contracts/emails';
 
 export function EmailRow({ email, selection }: { email: EmailSummary; selection?: Selection }) {

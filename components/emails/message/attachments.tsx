@@ -3,7 +3,8 @@
 import { Download, File, FileImage } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
-import { formatBytes, plural, withoutBidiControls } from '@/lib/client/format';
+import { formatBytes, withoutBidiControls } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { Email } from '@/lib/contracts/emails';
 
 const SHOWN_AT_FIRST = 12;

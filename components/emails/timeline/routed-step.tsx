@@ -6,7 +6,7 @@ import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
 import { FindingLine } from '@/components/emails/finding-line';
 import { Badge } from '@/components/ui/badge';
 import { Untrusted } from '@/components/ui/untrusted';
-import { plural } from '@/lib/client/format';
+import { plural } from '@/lib/contracts/counts';
 import type { Email } from '@/lib/contracts/emails';
 import type { RouteStep, RoutingRun } from '@/lib/contracts/timeline';
 import { explainCondition } from './condition-words';

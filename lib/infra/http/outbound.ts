@@ -8,8 +8,6 @@ import { singleton } from '@/lib/infra/singleton';
 import { addressRefusal } from '@/lib/webhook/address-policy';
 import { createGuardedAgent } from './guarded-agent';
 
-const openNetworks = () => [...config().allowedNetworks, ...(config().localMode ? LOOPBACK_NETWORKS : [])];
-
 /** The client for every URL that a user gave. */
 export const outboundAgent = singleton('outbound-agent', () => {
   // The system's look-up has few threads. Sharing each name's keeps one dead domain from taking them all.
@@ -18,7 +16,7 @@ export const outboundAgent = singleton('outbound-agent', () => {
     ttl: 5000,
     fetchMethod: (name) => lookup(name, { all: true }),
   });
-  return createGuardedAgent({ allowedNetworks: openNetworks(), resolve: (name) => names.forceFetch(name) });
+  return createGuardedAgent({ allowedNetworks: config().allowedNetworks, resolve: (name) => names.forceFetch(name) });
 });
 
 /** Names that are meant to stay on this machine (RFC 6761), or that only a hosts file can know. */
@@ -28,7 +26,8 @@ const LOCAL_NAME = /^([^.]+|.+\.(localhost|test))\.?$/;
 export function urlRefusal({ hostname, protocol }: URL): string | undefined {
   const { localMode, allowedNetworks } = config();
   const host = /(^|\.)localhost\.?$/.test(hostname) ? '127.0.0.1' : hostname.replace(/^\[|\]$/g, '');
-  if (isIP(host)) return addressRefusal(host, protocol, (address) => inNetworks(address, openNetworks()));
-  const mayBeOpen = allowedNetworks.length > 0 || (localMode && LOCAL_NAME.test(host));
+  if (isIP(host)) return addressRefusal(host, protocol, (address) => inNetworks(address, allowedNetworks));
+  const ownNetworks = allowedNetworks.length - (localMode ? LOOPBACK_NETWORKS.length : 0);
+  const mayBeOpen = ownNetworks > 0 || (localMode && LOCAL_NAME.test(host));
   return protocol === 'https:' || mayBeOpen ? undefined : `${host} needs HTTPS.`;
 }

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import { plural } from '@/lib/contracts/counts';
 import { cleanText } from '@/lib/mail/clean-text';
 import type { Body } from '@/lib/webhook/event';
 import { isSuccessStatus, type Outcome } from '@/lib/webhook/outcome';
@@ -49,7 +50,7 @@ export function post(agent: Dispatcher, { url, headers, body, timeoutSeconds }: 
       running?.abort(new Error('The exchange is over'));
     };
     const deadline = setTimeout(() => {
-      const detail = timeoutSeconds === 1 ? '1 second' : `${timeoutSeconds} seconds`;
+      const detail = plural(timeoutSeconds, 'second');
       hangUp({ code: 'timeout', message: `No complete answer within ${detail}`, detail });
     }, timeoutSeconds * 1000);
 

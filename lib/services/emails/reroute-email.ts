@@ -1,3 +1,4 @@
+import { plural } from '@/lib/contracts/counts';
 import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { enqueue } from '@/lib/infra/queue';
@@ -34,7 +35,7 @@ export async function rerouteEmail(id: string, actor: Actor) {
       actor,
       'email.rerouted',
       id,
-      `Rerouted an email, with ${planned.length} new ${planned.length === 1 ? 'delivery' : 'deliveries'}.`,
+      `Rerouted an email, with ${plural(planned.length, 'new delivery', 'new deliveries')}.`,
     );
     return planned;
   });

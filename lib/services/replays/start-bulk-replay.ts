@@ -1,3 +1,4 @@
+import { plural } from '@/lib/contracts/counts';
 import type { NewBulkReplay } from '@/lib/contracts/replays';
 import type { Actor } from '@/lib/contracts/roles';
 import { db, type Transaction } from '@/lib/infra/db';
@@ -32,7 +33,7 @@ export async function createBulkReplay(
     actor,
     'replay.started',
     scope.id,
-    `Started a bulk replay of ${count} ${count === 1 ? 'delivery' : 'deliveries'}.`,
+    `Started a bulk replay of ${plural(count, 'delivery', 'deliveries')}.`,
   );
 }
 

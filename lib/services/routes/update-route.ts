@@ -1,5 +1,6 @@
 import type { Actor } from '@/lib/contracts/roles';
 import type { RouteChanges } from '@/lib/contracts/routes';
+import { describeChanges } from '@/lib/services/audit/describe-changes';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { changeRouting } from '@/lib/services/routing/change-routing';
 import { checkRoute } from './check-route';
@@ -13,6 +14,6 @@ export const updateRoute = ({ id, ...changes }: RouteChanges, actor: Actor) =>
     if (!changed.length) return stored;
     await checkRoute(tx, { ...stored, ...changes });
     const row = await tx.route.update({ where: { id }, data: changes });
-    await recordAudit(tx, actor, 'route.updated', id, `Changed ${changed.join(', ')} of the route "${row.name}".`);
+    await recordAudit(tx, actor, 'route.updated', id, describeChanges('route', row.name, changed));
     return presentRoute(row);
   });

@@ -6,6 +6,7 @@ import type { WebhookChanges } from '@/lib/contracts/webhooks';
 import type { Webhook as WebhookRow } from '@/lib/infra/generated/client';
 import { enqueue } from '@/lib/infra/queue';
 import { encrypt } from '@/lib/infra/secrets';
+import { describeChanges } from '@/lib/services/audit/describe-changes';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { changeRouting } from '@/lib/services/routing/change-routing';
 import { findWebhook } from './find-webhook';
@@ -41,8 +42,7 @@ export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: A
         ...(secret && { secret: encrypt(secret), previousSecret: null, previousSecretUntil: null }),
       },
     });
-    if (!onlyPause)
-      await recordAudit(tx, actor, 'webhook.updated', id, `Changed ${changed.join(', ')} of the webhook "${name}".`);
+    if (!onlyPause) await recordAudit(tx, actor, 'webhook.updated', id, describeChanges('webhook', name, changed));
     else if (changes.paused) await recordAudit(tx, actor, 'webhook.paused', id, `Paused the webhook "${name}".`);
     else await recordAudit(tx, actor, 'webhook.resumed', id, `Resumed the webhook "${name}".`);
   });

@@ -100,7 +100,7 @@ test('a restore into an outside database needs the secret and a store of its own
   // As if it had been deleted between the snapshot and the copying of its message.
   const manifest = path.join(backup, 'manifest.json');
   fs.writeFileSync(manifest, JSON.stringify({ ...JSON.parse(fs.readFileSync(manifest, 'utf8')), deleted: [id] }));
-  const [, count] = /Restored (\d+) emails/.exec(await succeeds(restore()))!;
+  const [, count] = /Restored (\d+) emails/.exec((await succeeds(restore())).replaceAll(',', ''))!;
   expect(await runSql(database.url, 'SELECT FROM email')).toHaveLength(Number(count));
   expect(await runSql(database.url, 'SELECT FROM email WHERE id = $1', [id])).toEqual([]);
 });

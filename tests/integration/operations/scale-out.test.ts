@@ -48,14 +48,14 @@ test('an installation moves from a folder to a bucket, in steps, and then refuse
   const { MAILSLOT_STORE, ...access } = s3.env('moved');
   const move = () => mailslot.command(['move-store', MAILSLOT_STORE], access);
 
-  expect(await fails(move())).toMatch(/verified 1 messages; 0 were there already[^]*Mailslot is running/);
+  expect(await fails(move())).toMatch(/verified 1 message, and found 0 messages there already[^]*Mailslot is running/);
   ids.push(await mailslot.send('postmaster', mails[1]));
   const file = path.join(mailslot.dataDir, 'store', blobName(await keyOf(mailslot, ids[1]!)));
   await mailslot.supervisor().stop();
   fs.renameSync(file, `${file}.away`);
   expect(await fails(move())).toMatch(new RegExp(`${ids[1]}[^]*Not moved`));
   fs.renameSync(`${file}.away`, file);
-  expect(await succeeds(move())).toMatch(/verified 1 messages; 1 were there already[^]*Moved/);
+  expect(await succeeds(move())).toMatch(/verified 1 message, and found 1 message there already[^]*Moved/);
 
   expect(await fails(mailslot.command(['start']))).toContain("is not this database's store");
   removeFolder(path.join(mailslot.dataDir, 'store'));
