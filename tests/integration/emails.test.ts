@@ -88,15 +88,46 @@ describe('search', () => {
     expect(await list({ q: 'creme', status: 'failed' })).toEqual([]);
   });
 
-  test('pages neither skip nor repeat', async () => {
+  async function allPages(query: string) {
     const seen: string[] = [];
     for (let cursor = ''; cursor !== null;) {
-      const page = await mailslot.api('GET', `/v1/emails?q=hello&limit=200&cursor=${cursor}`);
+      const page = await mailslot.api('GET', `/v1/emails?${query}&cursor=${cursor}`);
       seen.push(...page.data.map(({ id }: any) => id));
       cursor = page.nextCursor;
     }
+    return seen;
+  }
+
+  test('pages neither skip nor repeat', async () => {
+    const seen = await allPages('q=hello&limit=200');
     expect(seen).toHaveLength(3100);
     expect(seen).toEqual([...new Set(seen)].sort().reverse());
+  });
+
+  test('every match is found, however common its words are and however far back', async ({ onTestFinished }) => {
+    // Old email number n has the word "by7x" when 7 divides n, and so on. One word stops halfway, against the estimate.
+    const COUNT = 20_000;
+    const idOf = (number: number) => String(number).padStart(14, '0');
+    await mailslot.sql(`
+      WITH old AS (SELECT n, lpad(n::text, 14, '0') AS id FROM generate_series(1, ${COUNT}) n), emails AS (
+        INSERT INTO email (id, received_at, mail_from, recipients, size_bytes) SELECT id, now(), '', '{}', 1 FROM old)
+      INSERT INTO reading SELECT id, now(), id, 'stored', (SELECT digest FROM reading LIMIT 1), '[]', array_to_tsvector(ARRAY(
+        SELECT 'by' || d || 'x' FROM unnest('{2,7,97,211,3001}'::int[]) d WHERE n % d = 0 UNION SELECT 'late' WHERE n > 17000)) FROM old`);
+    onTestFinished(async () => {
+      await mailslot.sql(`DELETE FROM reading WHERE email_id < '1'; DELETE FROM email WHERE id < '1'`);
+    });
+    for (const [q, step, above] of [
+      ['by97x', 97, 0],
+      ['by211x by2x', 422, 0],
+      ['by2x by7x by97', 1358, 0],
+      ['by2x by3001x', 6002, 0],
+      ['late by97x', 97, 17_000],
+    ] as const) {
+      const expected = Array.from({ length: COUNT }, (_, index) => COUNT - index).filter(
+        (n) => n % step === 0 && n > above,
+      );
+      expect(await allPages(`q=${q}&limit=25`), q).toEqual(expected.map(idOf));
+    }
   });
 
   test('it finds refused recipients too', async () => {

@@ -1,10 +1,10 @@
-import { addressTerm, messageIdTerm } from './terms';
+import { addressTerm, messageIdTerm, routeTerm } from './terms';
 import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
 
 const MAX_PIECES = 30;
 const MIN_PREFIX_LENGTH = 3;
 
-export const exactTerm = (term: string) => `'${term.replace(/['\\]/g, '$&$&')}'`;
+const exactTerm = (term: string) => `'${term.replace(/['\\]/g, '$&$&')}'`;
 const termsStarting = (start: string) => `${exactTerm(start)}:*`;
 
 function wordQuery(text: string, mayBeUnfinished: boolean): string {
@@ -23,10 +23,23 @@ function pieceQuery(piece: string, isLast: boolean): string[] {
   return [part.length < MIN_PREFIX_LENGTH ? `(${asWords})` : `(${asWords} | ${termsStarting(addressTerm(part))})`];
 }
 
-/** PostgreSQL's tsquery for what a person typed: all of it must be found. */
-export function searchQuery(typed: string): string {
-  const pieces = typed.split(/\s+/).slice(0, MAX_PIECES);
-  const all = pieces.flatMap((piece, index) => pieceQuery(piece, index === pieces.length - 1)).join(' & ');
-  const asMessageId = exactTerm(messageIdTerm(typed.replace(/^message-id:\s*/i, '')));
-  return all ? `${all} | ${asMessageId}` : asMessageId;
+/** In PostgreSQL's tsquery syntax. An email is found by all of the parts together, or by the alternative. */
+export interface Search {
+  parts: string[];
+  alternative?: string;
 }
+
+/** For what a person typed, among the emails that a route matched. */
+export function searchFor(typed?: string, routeId?: string): Search | undefined {
+  const ofRoute = routeId ? [exactTerm(routeTerm(routeId))] : [];
+  if (!typed) return routeId ? { parts: ofRoute } : undefined;
+  const pieces = typed.split(/\s+/).slice(0, MAX_PIECES);
+  const parts = pieces.flatMap((piece, index) => pieceQuery(piece, index === pieces.length - 1));
+  const asMessageId = [exactTerm(messageIdTerm(typed.replace(/^message-id:\s*/i, ''))), ...ofRoute];
+  return parts.length
+    ? { parts: [...parts, ...ofRoute], alternative: asMessageId.join(' & ') }
+    : { parts: asMessageId };
+}
+
+export const toTsquery = ({ parts, alternative }: Search) =>
+  parts.join(' & ') + (alternative ? ` | ${alternative}` : '');

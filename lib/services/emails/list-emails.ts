@@ -2,17 +2,15 @@ import type { EmailQuery, EmailStatus, EmailSummary } from '@/lib/contracts/emai
 import { db, Prisma } from '@/lib/infra/db';
 import { truncate } from '@/lib/mail/clean-text';
 import type { EmailDigest } from '@/lib/mail/digest';
-import { exactTerm, searchQuery } from '@/lib/mail/search/query';
-import { routeTerm } from '@/lib/mail/search/terms';
+import { searchFor, toTsquery, type Search } from '@/lib/mail/search/query';
 import { idRange, toPage } from '@/lib/services/paging';
 import { emailIdOfEvent } from '@/lib/webhook/event-id';
 import { CANDIDATES, STATUS } from './email-status';
+import { searchStages } from './search-stages';
 
 const { sql, empty } = Prisma;
 
 const PREVIEW_CHARACTERS = 200;
-/** A common word fills its page from the newest emails, and a rare one is cheap to fetch whole from the index. */
-const NEWEST_SEARCHED_FIRST = 3000;
 
 interface Row {
   id: string;
@@ -51,7 +49,7 @@ async function pastedEmailId(typed: string): Promise<string | undefined> {
 }
 
 /** Walks the candidates' ids from the newest down, and stops as soon as the page is full. */
-function readPage(candidates: Prisma.Sql, query: EmailQuery, terms?: string) {
+function readPage(candidates: Prisma.Sql, query: EmailQuery, search?: Search) {
   const { gte, lt } = idRange(query);
   return db().$queryRaw<Row[]>`
     SELECT found.* FROM (
@@ -61,37 +59,33 @@ function readPage(candidates: Prisma.Sql, query: EmailQuery, terms?: string) {
         e.recipients, r.thread_id AS "threadId", r.digest
       FROM email e LEFT JOIN reading r ON r.email_id = e.id
       WHERE e.id = candidate.id
-        ${terms ? sql`AND r.terms @@ (SELECT ${terms}::tsquery)` : empty}
+        ${search ? sql`AND r.terms @@ (SELECT ${toTsquery(search)}::tsquery)` : empty}
         ${query.threadId ? sql`AND r.thread_id = ${query.threadId}` : empty}
       OFFSET 0) found
     ${query.status ? sql`WHERE found.status = ${query.status}` : empty}
     ORDER BY candidate.id DESC LIMIT ${query.limit + 1}`;
 }
 
-async function search(terms: string, query: EmailQuery): Promise<Row[]> {
-  const { gte, lt } = idRange(query);
-  const newest = sql`
-    SELECT email_id FROM (
-      SELECT email_id, terms FROM reading WHERE email_id >= ${gte} AND email_id < ${lt} ORDER BY email_id DESC LIMIT ${NEWEST_SEARCHED_FIRST}) newest
-    WHERE terms @@ ${terms}::tsquery`;
-  const rows = await readPage(newest, query);
-  if (rows.length > query.limit) return rows;
-  return readPage(sql`SELECT email_id FROM reading WHERE terms @@ ${terms}::tsquery OFFSET 0`, query);
+async function readMatches(search: Search, query: EmailQuery): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const candidates of searchStages(search, idRange(query), query.limit + 1)) {
+    rows.push(...(await readPage(candidates, { ...query, limit: query.limit - rows.length })));
+    if (rows.length > query.limit) break;
+  }
+  return rows;
 }
 
 async function findRows(query: EmailQuery): Promise<Row[]> {
   const { q, routeId, threadId, status } = query;
   const pasted = q && (await pastedEmailId(q));
   const ids = pasted ? [pasted].filter((id) => query.ids?.includes(id) ?? true) : query.ids;
-  const terms = [q && !pasted && `(${searchQuery(q)})`, routeId && exactTerm(routeTerm(routeId))]
-    .filter(Boolean)
-    .join(' & ');
+  const search = searchFor(pasted ? undefined : q, routeId);
 
-  if (ids) return readPage(sql`SELECT id FROM email WHERE id = ANY(${ids})`, query, terms);
-  if (threadId) return readPage(sql`SELECT email_id FROM reading WHERE thread_id = ${threadId}`, query, terms);
-  if (status && !(terms && (status === 'delivered' || status === 'stored')))
-    return readPage(CANDIDATES[status], query, terms);
-  return terms ? search(terms, query) : readPage(sql`SELECT id FROM email`, query);
+  if (ids) return readPage(sql`SELECT id FROM email WHERE id = ANY(${ids})`, query, search);
+  if (threadId) return readPage(sql`SELECT email_id FROM reading WHERE thread_id = ${threadId}`, query, search);
+  if (status && !(search && (status === 'delivered' || status === 'stored')))
+    return readPage(CANDIDATES[status], query, search);
+  return search ? readMatches(search, query) : readPage(sql`SELECT id FROM email`, query);
 }
 
 export const listEmails = async (query: EmailQuery) => toPage((await findRows(query)).map(toSummary), query);

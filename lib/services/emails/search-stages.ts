@@ -1,0 +1,66 @@
+import { db, Prisma } from '@/lib/infra/db';
+import { toTsquery, type Search } from '@/lib/mail/search/query';
+
+const { sql, join } = Prisma;
+
+const SAMPLE_SIZE = 2000;
+const MAX_WINDOW = 200_000;
+/** To look up a part that more emails have than this costs more than to test it on the rows that the others find. */
+const COMMON_SHARE = 0.05;
+/** Fetching one row costs as much as this many entries of the index. */
+const ENTRIES_A_ROW = 40;
+
+interface Range {
+  gte: string;
+  lt: string;
+}
+
+const within = ({ gte, lt }: Range) => sql`email_id >= ${gte} AND email_id < ${lt}`;
+
+async function sampleNewest(search: Search, range: Range) {
+  const matches = (parts: string[]) => sql`FILTER (WHERE terms @@ ${toTsquery({ ...search, parts })}::tsquery)`;
+  const counts = search.parts.length > 1 ? search.parts.map((part) => sql`count(*) ${matches([part])}`) : [sql`0`];
+  const [sample] = await db().$queryRaw<[{ size: number; oldest: string; ids: string[] | null; counts: number[] }]>`
+    SELECT count(*)::int AS size, min(email_id) AS oldest, array_agg(email_id) ${matches(search.parts)} AS ids, ARRAY[${join(counts)}]::int[] AS counts
+    FROM (SELECT email_id, terms FROM reading WHERE ${within(range)} ORDER BY email_id DESC LIMIT ${SAMPLE_SIZE}) newest`;
+  return { ...sample, ids: sample.ids ?? [] };
+}
+
+async function idAtDepth(range: Range, depth: number): Promise<string | undefined> {
+  const [row] = await db().$queryRaw<{ id: string }[]>`
+    SELECT email_id AS id FROM reading WHERE ${within(range)} ORDER BY email_id DESC OFFSET ${depth} LIMIT 1`;
+  return row?.id;
+}
+
+/**
+ * The ids that match, as up to three queries, each older than the one before: take them until `wanted` are found.
+ * The index gives its matches in no order, so all would be fetched before the newest is known. A sample of the newest
+ * emails therefore shows how far back a page reaches, and which parts of the search are worth looking up.
+ */
+export async function* searchStages(search: Search, range: Range, wanted: number): AsyncGenerator<Prisma.Sql> {
+  const { size, oldest, ids, counts } = await sampleNewest(search, range);
+  if (ids.length) yield sql`SELECT unnest(${ids}::text[]) COLLATE "C"`;
+  if (size < SAMPLE_SIZE) return;
+
+  // The planner sees neither query, or it would take a rare word for a reason to leave the range out of the look-up.
+  function lookUp(older: Range, maxCount: number) {
+    const parts = search.parts.filter((_, index) => (counts[index] ?? 0) <= Math.max(maxCount, COMMON_SHARE * size));
+    return sql`
+      SELECT email_id FROM reading WHERE ${within(older)} AND terms @@ (SELECT ${toTsquery({ ...search, parts })}::tsquery)
+        AND ts_match_vq(terms, (SELECT ${toTsquery(search)}::tsquery)) OFFSET 0`;
+  }
+
+  const rarest = Math.min(...counts);
+  const share = Math.max(
+    ids.length / size,
+    counts.reduce((product, count) => (product * count) / size, 1),
+  );
+  const depth = Math.ceil((2 * wanted) / share);
+  let rest = { gte: range.gte, lt: oldest };
+  const windowStart = depth <= MAX_WINDOW ? await idAtDepth(rest, depth) : undefined;
+  if (windowStart) {
+    yield lookUp({ ...rest, gte: windowStart }, rarest);
+    rest = { ...rest, lt: windowStart };
+  }
+  yield lookUp(rest, ENTRIES_A_ROW * (rarest + 1));
+}
