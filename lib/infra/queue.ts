@@ -1,4 +1,4 @@
-import { createPostgresBackend, Queue, runMigrations, Worker } from 'bullmq';
+import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from 'bullmq';
 import { config } from './config';
 import { log } from './log';
 import { createPool } from './pool';
@@ -9,14 +9,18 @@ export type Job =
   { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
 
 const NAME = 'mailslot';
+const CONCURRENCY = 4;
 const CLOSE_PATIENCE_MS = 1000;
 /** On Redis, `add` hangs for as long as an outage lasts. */
 const MAX_UNANSWERED = 200;
 
-const postgres = () => ({
-  connection: { connectionString: config().databaseUrl, max: 2, connectionTimeoutMillis: 10_000 },
-});
-const redis = (url: string) => ({ connection: { url, maxRetriesPerRequest: null } });
+/** BullMQ leaves a pool that it was given open, and counts on its search path. */
+function backend() {
+  const { redisUrl: url } = config();
+  if (url) return { options: { connection: { url, maxRetriesPerRequest: null } } };
+  const pool = createPool(3, [`search_path = ${DEFAULT_SCHEMA}`]);
+  return { options: { connection: pool }, pool };
+}
 
 let lastComplaintAt = 0;
 function complain(err: unknown): void {
@@ -26,10 +30,10 @@ function complain(err: unknown): void {
 }
 
 const queue = singleton('queue', () => {
-  const { redisUrl } = config();
-  const opened = redisUrl ? new Queue(NAME, redis(redisUrl)) : new Queue(NAME, postgres(), createPostgresBackend);
+  const { options, pool } = backend();
+  const opened = pool ? new Queue(NAME, options, createPostgresBackend) : new Queue(NAME, options);
   opened.on('error', complain);
-  return { opened, unanswered: new Set<Promise<unknown>>() };
+  return { opened, pool, unanswered: new Set<Promise<unknown>>() };
 });
 
 /** Never waits and never fails. Jobs for the same work at the same time are one. */
@@ -59,22 +63,26 @@ const withoutHanging = (closing: Promise<unknown>) =>
   });
 
 export function consumeJobs(handle: (job: Job) => Promise<void> | void): { close(): Promise<void> } {
-  const { redisUrl } = config();
+  const { options, pool } = backend();
   const processor = async ({ data }: { data: Job }) => handle(data);
-  const options = { concurrency: 4 };
-  const worker = redisUrl
-    ? new Worker(NAME, processor, { ...options, ...redis(redisUrl) })
-    : new Worker(NAME, processor, { ...options, ...postgres() }, createPostgresBackend);
+  const worker = pool
+    ? new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY }, createPostgresBackend)
+    : new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY });
   worker.on('error', complain);
   worker.on('failed', (job: { data: Job } | undefined, err: Error) =>
     log().warn({ err, job: job?.data }, 'A job failed'),
   );
-  return { close: () => withoutHanging(worker.close()) };
+  return { close: () => withoutHanging(worker.close().finally(() => pool?.end())) };
 }
 
 export async function closeQueue(): Promise<void> {
   const taken = queue.take();
-  if (taken) await withoutHanging(Promise.all(taken.unanswered).then(() => taken.opened.close()));
+  if (taken)
+    await withoutHanging(
+      Promise.all(taken.unanswered)
+        .then(() => taken.opened.close())
+        .finally(() => taken.pool?.end()),
+    );
 }
 
 export async function migrateQueue(): Promise<void> {

@@ -89,3 +89,15 @@ test('while attempts cannot be recorded, a webhook is sent no more than 1,000 be
   await lock.commit();
   expect((await receiver.waitFor(1200)).map(({ json }) => json.data.email.id).sort()).toEqual(ids.sort());
 });
+
+test('a connection that is cut while nobody listens to it does not end the process', async () => {
+  const pool = createPool(1);
+  onTestFinished(() => pool.end());
+  const client = await pool.connect();
+  const [{ pid }] = (await client.query('SELECT pg_backend_pid() AS pid')).rows;
+  const ended = new Promise((resolve) => client.removeAllListeners().once('end', resolve));
+  await sql('SELECT pg_terminate_backend($1)', [pid]);
+  await ended;
+  await expect(client.query('SELECT')).rejects.toThrow('not queryable');
+  client.release(true);
+});

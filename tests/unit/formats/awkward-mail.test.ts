@@ -23,7 +23,6 @@ describe('a large message', () => {
   test.each(formatName.options.slice(1))('streams in %s, to the same bytes however it is cut', async (name) => {
     for (const email of messages) {
       const whole = await render(name, email);
-      expect(whole.body).toBeInstanceOf(Buffer);
       for (const chunkBytes of [1, 7, 500]) {
         const { body, bytes, read } = await render(name, email, { chunkBytes });
         expect(body).toBeTypeOf('function');

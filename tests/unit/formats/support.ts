@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import type { FormatName } from '@/lib/contracts/webhook-fields';
 import { digestMessage } from '@/lib/mail/digest';
 import { parseEmail } from '@/lib/mail/parse/parse-email';
@@ -36,7 +37,7 @@ export async function render(name: FormatName, message: string | Buffer, options
     ...{ eventId: 'evt_1', idempotencyKey: 'key', replayOf: null, routeId: null, routeName: null, recipients },
     email: {
       ...{ id: 'email1', receivedAt: new Date(AT - 1000), mailFrom, clientIp: '203.0.113.9', threadId: 'thread' },
-      sizeBytes: chunkBytes ? 1e7 : stored.length,
+      sizeBytes: stored.length,
       digest: {
         ...digestMessage(await parseEmail(stored), 'person'),
         authentication: {
@@ -63,6 +64,7 @@ export async function render(name: FormatName, message: string | Buffer, options
     },
     own,
   );
+  expect(format.reads({ includeBody: false })).toEqual(expect.arrayContaining([...asked]));
   const read = async () => (Buffer.isBuffer(rendered.body) ? rendered.body : collect(rendered.body()));
   const bytes = await read();
   const response = () => new Response(new Uint8Array(bytes), { headers: { 'content-type': rendered.contentType } });
