@@ -1,11 +1,9 @@
 import { sleep } from '@/tests/support';
 import { runLoad, type Load, type Sink } from './load';
 import { median, table } from './report';
-import { memoryOf, startMailpit, startOurs, using, type Server } from './servers';
+import { memoryOf, SETTLE_MS, startMailpit, startOurs, using, type Server } from './servers';
 
 const ROUNDS = 3;
-/** So that what one server does after its turn, such as merging an index, does not slow the other. */
-const SETTLE_MS = 6000;
 
 /** Both servers start empty and take the same load in turns, after one round each that is not counted. */
 function inTurns(sink: Sink, load: Load) {

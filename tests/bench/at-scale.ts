@@ -1,9 +1,9 @@
 import { sleep, until } from '@/tests/support';
-import { runLoad, type Sink } from './load';
+import { runLoad, type Load, type Sink } from './load';
 import { senderOf, wordOfRank } from './mail';
 import { multiply } from './multiply';
 import { median, percentile, table } from './report';
-import { memoryOf, startOurs, using, type Ours } from './servers';
+import { memoryOf, SETTLE_MS, startOurs, using, type Ours } from './servers';
 
 const [FEW, MANY] = [10_000, 1_000_000];
 
@@ -21,11 +21,11 @@ function screens({ webhook, route }: Ours, ids: string[]): Record<string, (n: nu
     'Search, no match': (n) => search(`${wordOfRank(2 + n)} nowhere${n}`),
     'Email page': (n) => ['', '/content', '/timeline'].map((part) => `/emails/${ids[n]}${part}`),
     Deliveries: (n) => [`/deliveries?${n % 2 ? 'status=failed&resolved=false' : `webhookId=${webhook.id}`}`],
-    Overview: () => ['/stats', '/webhooks'],
+    Overview: (n) => [`/stats?range=${['24h', '7d', '30d'][n % 3]}`, '/webhooks'],
   };
 }
 
-export async function timeScreens(ours: Ours): Promise<Record<string, number>> {
+async function timeScreens(ours: Ours): Promise<Record<string, number>> {
   await until('processing to end', async () => (await ours.api('GET', '/v1/stats')).backlog.pending === 0);
   const ids = (await ours.sql('SELECT id FROM email ORDER BY random() LIMIT 60')).map(({ id }) => id);
   const p95: Record<string, number> = {};
@@ -44,6 +44,8 @@ export async function timeScreens(ours: Ours): Promise<Record<string, number>> {
 export const million = (sink: Sink) =>
   using(startOurs(sink), async (ours) => {
     await runLoad(ours.smtpPort, sink, { count: FEW });
+    await until('every attempt on record', async () => !(await ours.api('GET', '/v1/stats')).backlog.pending);
+    await ours.sql(`UPDATE delivery SET status = 'failed' WHERE random() < 0.01`);
     await ours.sql('VACUUM ANALYZE');
     // Once to warm the web process up.
     await timeScreens(ours);
@@ -57,8 +59,10 @@ export const million = (sink: Sink) =>
     await using(startOurs(sink), async (empty) => {
       const rates: number[][] = [[], []];
       for (let round = 0; round < 4; round++) {
-        for (const [index, { smtpPort }] of [empty, ours].entries())
+        for (const [index, { smtpPort }] of [empty, ours].entries()) {
+          await sleep(SETTLE_MS);
           rates[index]!.push((await runLoad(smtpPort, sink, { count: 8000 })).perSecond);
+        }
       }
       const [fresh, full] = rates.map((all) => median(all.slice(1))) as [number, number];
       table('Deliveries a second, in turns', ['Empty database', '1,000,000 stored', 'Ratio'])(
@@ -71,14 +75,24 @@ export const million = (sink: Sink) =>
 
 export const idle = (sink: Sink) =>
   using(startOurs(sink), async (ours) => {
-    const row = table('At rest', ['MB, web and worker', 'Seconds to a second start']);
-    await runLoad(ours.smtpPort, sink, { count: 20, connections: 1 });
-    await sleep(30_000);
-    const memory = memoryOf(ours, 'VmRSS');
+    const row = table('MB of web and worker after 30 seconds of rest', [
+      'After 20 emails',
+      'After a burst',
+      'Seconds to a second start',
+    ]);
+    async function atRestAfter(load: Load) {
+      await runLoad(ours.smtpPort, sink, load);
+      await sleep(30_000);
+      return memoryOf(ours, 'VmRSS');
+    }
+    const memory = [
+      await atRestAfter({ count: 20, connections: 1 }),
+      await atRestAfter({ mix: 'mixed', count: 10_000 }),
+    ];
     await ours.supervisor().stop();
     const beganAt = performance.now();
     await ours.restart();
-    row(memory, (performance.now() - beganAt) / 1000);
+    row(...memory, (performance.now() - beganAt) / 1000);
   });
 
 export const soak = (sink: Sink) =>

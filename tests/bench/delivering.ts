@@ -45,22 +45,28 @@ export const backlog = (sink: Sink) =>
 
 export const formats = (sink: Sink) =>
   using(startOurs(sink), async ({ smtpPort, change }) => {
-    const row = table('Deliveries a second of mixed mail, by format', ['Format', 'Rate', 'Share of the default']);
-    const rate = async () => (await runLoad(smtpPort, sink, { mix: 'mixed', count: 4000 })).perSecond;
-    await rate();
-    let base: number | undefined;
-    for (const settings of [
-      ...formatName.options.map((format) => ({ format })),
-      { format: 'mailland', includeBody: true },
-    ]) {
-      await change(settings);
-      const measured = await rate();
-      row(
-        `\`${settings.format}\`${'includeBody' in settings ? ' with `includeBody`' : ''}`,
-        measured,
-        measured / (base ??= measured),
-      );
+    const row = table('Deliveries a second by format, and their share of the default', [
+      'Format',
+      'Mixed',
+      'Share',
+      'Large',
+      'Share',
+    ]);
+    async function rates(settings: object) {
+      await change({ includeBody: false, ...settings });
+      const mixed = await runLoad(smtpPort, sink, { mix: 'mixed', count: 4000 });
+      const large = await runLoad(smtpPort, sink, { mix: 'large', count: 24, connections: 4 });
+      return [mixed.perSecond, large.perSecond];
     }
+    const [usual, ...others] = formatName.options;
+    await rates({ format: 'postmark-raw' });
+    const samples = [await rates({ format: usual }), await rates({ format: usual }), await rates({ format: usual })];
+    const base = [0, 1].map((kind) => median(samples.map((sample) => sample[kind]!)));
+    const show = (name: string, measured: number[]) =>
+      row(name, ...measured.flatMap((rate, kind) => [rate, rate / base[kind]!]));
+    show(`\`${usual}\``, base);
+    show(`\`${usual}\` with \`includeBody\``, await rates({ format: usual, includeBody: true }));
+    for (const format of others) show(`\`${format}\``, await rates({ format }));
   });
 
 export const manyRoutes = (sink: Sink) =>

@@ -12,7 +12,7 @@ const COLUMNS: Record<string, Record<string, string>> = {
   attempt: { delivery_id: copyOf('delivery_id') },
 };
 
-/** Copies every stored email with all of its rows, which takes a fraction of the time that SMTP would. */
+/** Copies every stored email with all of its rows, in a fraction of the time that SMTP would take, and fills the charts for 30 days. */
 export async function multiply({ sql }: Pick<Ours, 'sql'>, copies: number): Promise<void> {
   const [{ indexdef }] = await sql(`SELECT indexdef FROM pg_indexes WHERE indexname = 'reading_terms'`);
   async function copy(table: string) {
@@ -32,6 +32,8 @@ export async function multiply({ sql }: Pick<Ours, 'sql'>, copies: number): Prom
       for (const table of Object.keys(COLUMNS)) if (table !== 'reading') await copy(table);
     })(),
   ]);
+  await sql(`INSERT INTO stat SELECT hour - n * interval '1 hour', webhook_id, metric, bin, count
+    FROM stat, generate_series(1, 30 * 24) n ON CONFLICT DO NOTHING`);
   await sql('VACUUM ANALYZE');
   await sql('CHECKPOINT');
 }

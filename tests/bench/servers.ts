@@ -6,6 +6,9 @@ import { removeFolder, temporaryFolder } from '@/tests/support/processes';
 import { RECIPIENT, type Sink } from './load';
 import { SENDER_RECORDS } from './mail';
 
+/** A pause between turns, so that what one server does after its own, such as merging an index, does not slow the other. */
+export const SETTLE_MS = 6000;
+
 export interface Server {
   smtpPort: number;
   /** The processes whose memory counts. */

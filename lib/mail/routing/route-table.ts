@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Route } from '@/lib/contracts/routes';
 import { canonicalParts } from '@/lib/mail/address';
 
@@ -57,6 +58,11 @@ class LocalPartIndex {
 /** Finds the routes for an address in a time that does not grow with the number of other routes. */
 export class RouteTable {
   private readonly domains = new Map<string, LocalPartIndex>();
+  /** Each recipient is looked up at RCPT and again in processing, and most mail goes to a few. */
+  private readonly recent = new LRUCache<string, RouteRule[]>({
+    max: 500,
+    memoMethod: (address) => this.find(address),
+  });
 
   constructor(routes: Iterable<RouteRule>) {
     for (const route of routes) {
@@ -68,17 +74,21 @@ export class RouteTable {
   }
 
   /** The routes whose recipient fits the address, disabled ones too, in running order. */
-  routesFor(address: string): RouteRule[] {
-    const { local, domain } = canonicalParts(address);
-    const found = new Set<RouteRule>();
-    for (const index of this.indexesFor(domain)) for (const form of withoutTags(local)) index.collect(form, found);
-    return [...found].sort(byRunningOrder);
+  routesFor(address: string): readonly RouteRule[] {
+    return this.recent.memo(address);
   }
 
   /** RFC 5321 section 4.5.1: `postmaster` exists, bare and at every domain that is served. */
   isPostmaster(address: string): boolean {
     const { local, domain } = canonicalParts(address);
     return local === 'postmaster' && (!domain || this.indexesFor(domain).length > 0);
+  }
+
+  private find(address: string): RouteRule[] {
+    const { local, domain } = canonicalParts(address);
+    const found = new Set<RouteRule>();
+    for (const index of this.indexesFor(domain)) for (const form of withoutTags(local)) index.collect(form, found);
+    return [...found].sort(byRunningOrder);
   }
 
   private indexesFor(domain: string): LocalPartIndex[] {
