@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { formatCount } from '@/lib/contracts/counts';
 
 /** Far above what a long newsletter has. The parser's time grows with the tags times the depth. */
 export const MAX_TAGS = 200_000;
@@ -9,7 +10,7 @@ export const MAX_DEPTH = 1000;
 export class TooComplex extends Error {}
 
 function checkLimit(count: number, limit: number, what: string) {
-  if (count > limit) throw new TooComplex(`has more than ${limit.toLocaleString('en')} ${what}`);
+  if (count > limit) throw new TooComplex(`has more than ${formatCount(limit)} ${what}`);
 }
 
 /** Gives the text of each style sheet, or throws TooComplex when the HTML would take too long to make safe. */

@@ -1,15 +1,11 @@
-import ipaddr from 'ipaddr.js';
 import { inNetworks, LOOPBACK_NETWORKS } from '@/lib/infra/networks';
+import { subscriberOf } from '@/lib/infra/subscriber';
 import type { Connection } from './connection';
 
 const MAX_CONNECTIONS = 1000;
 const MAX_PER_ADDRESS = 50;
 /** When the server is full, a connection that has achieved nothing for this long gives way to a new one. */
 const IDLE_BEFORE_EVICTION_MS = 5000;
-
-/** One IPv6 customer has a whole /64. */
-const clientOf = (address: string) =>
-  ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address).parts.slice(0, 4).join(':') : address;
 
 export class ConnectionLimits {
   private readonly admitted = new Map<Connection, string | undefined>();
@@ -18,7 +14,7 @@ export class ConnectionLimits {
   /** Gives the reason when the connection must be refused. */
   admit(connection: Connection): string | undefined {
     const { remoteAddress } = connection;
-    const client = inNetworks(remoteAddress, LOOPBACK_NETWORKS) ? undefined : clientOf(remoteAddress);
+    const client = inNetworks(remoteAddress, LOOPBACK_NETWORKS) ? undefined : subscriberOf(remoteAddress);
     const fromClient = client ? (this.perClient.get(client) ?? 0) : 0;
     if (fromClient >= MAX_PER_ADDRESS) return 'Too many connections from your address, please try again later';
     if (this.admitted.size >= MAX_CONNECTIONS && !this.evictIdlest())

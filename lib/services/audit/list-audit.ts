@@ -1,10 +1,9 @@
 import type { AuditEntry, AuditQuery } from '@/lib/contracts/team';
 import { db, type Prisma } from '@/lib/infra/db';
-import { newestFirst, toPage } from '@/lib/services/paging';
+import { containing, newestFirst, toPage } from '@/lib/services/paging';
 
 function mentions(word: string): Prisma.AuditEntryWhereInput {
-  // Prisma hands `contains` to LIKE as it is, wildcards included.
-  const text = { contains: word.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  const text = containing(word);
   return { OR: [{ actor: text }, { action: text }, { summary: text }, { targetId: word.toLowerCase() }] };
 }
 

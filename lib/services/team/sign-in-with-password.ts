@@ -1,5 +1,5 @@
-import ipaddr from 'ipaddr.js';
 import { db } from '@/lib/infra/db';
+import { subscriberOf } from '@/lib/infra/subscriber';
 import { isBrowserMarkFor, newBrowserMark, type Account } from './known-browser';
 import { startLogin, type Login } from './logins';
 import { verifyPassword } from './passwords';
@@ -10,13 +10,6 @@ interface SignInAttempt {
   password: string;
   clientIp: string;
   browserMark?: string;
-}
-
-/** One IPv6 subscriber has at least a /64 (RFC 6177). */
-function subscriberOf(clientIp: string): string {
-  if (!ipaddr.isValid(clientIp)) return clientIp;
-  const ip = ipaddr.process(clientIp);
-  return ip instanceof ipaddr.IPv6 ? ip.parts.slice(0, 4).join(':') : ip.toString();
 }
 
 function budgetsFor(account: Account, { clientIp, browserMark }: SignInAttempt): Budget[] {
