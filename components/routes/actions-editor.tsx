@@ -8,10 +8,9 @@ import { Input, Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { QuickWebhookDialog } from '@/components/webhooks/quick-webhook-dialog';
 import { errorMessage } from '@/lib/client/errors';
+import { MAX_ACTIONS } from '@/lib/contracts/routes';
 import { BLANK_ACTION, type RouteValues } from './route-values';
 import { rejects } from './route-words';
-
-const MAX_ACTIONS = 20;
 
 function WebhookChoice({ name }: { name: string }) {
   const { control, error } = useControl(name);

@@ -5,11 +5,10 @@ import { literalInput, RemovableRow, useControl } from '@/components/ui/editor';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
 import { CONDITION_VALUES, type Condition } from '@/lib/contracts/route-fields';
+import { MAX_CONDITIONS } from '@/lib/contracts/routes';
 import type { RouteValues } from './route-values';
 import { FIELD_LABELS, HEADER_PREFIX, rejects, testLabel, TESTS, valueLabel } from './route-words';
 import type { Backtest } from './use-backtest';
-
-const MAX_CONDITIONS = 50;
 
 const PLACEHOLDERS = { contains: 'anything', equals: 'exact text', matches: 'invoice-\\d+' };
 

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { action, newCondition, type Condition } from '@/lib/contracts/route-fields';
-import { newRoute, type Route } from '@/lib/contracts/routes';
+import { DEFAULT_PRIORITY, newRoute, type Route } from '@/lib/contracts/routes';
 import { HEADER_PREFIX } from './route-words';
-
-const DEFAULT_PRIORITY = 100;
 
 const conditionRow = z
   .custom<Condition>()

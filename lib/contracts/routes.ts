@@ -4,6 +4,10 @@ import { byId, id, pageOf, paging, requiredText, time, typedText } from './field
 import { operation } from './operation';
 import { action, condition, newCondition, recipientPattern } from './route-fields';
 
+export const DEFAULT_PRIORITY = 100;
+export const MAX_CONDITIONS = 50;
+export const MAX_ACTIONS = 20;
+
 export const route = z.object({
   id: z.string(),
   name: z.string(),
@@ -21,11 +25,11 @@ export type Route = z.infer<typeof route>;
 export const newRoute = z.strictObject({
   name: requiredText(200),
   recipient: recipientPattern,
-  priority: z.int().min(-1e9).max(1e9).optional().describe('Lower runs first. By default 100.'),
+  priority: z.int().min(-1e9).max(1e9).optional().describe(`Lower runs first. By default ${DEFAULT_PRIORITY}.`),
   stop: z.boolean().optional().describe('When it matches, later routes do not run.'),
   enabled: z.boolean().optional(),
-  conditions: z.array(newCondition).max(50).optional(),
-  actions: z.array(action).min(1, 'Give at least one action.').max(20),
+  conditions: z.array(newCondition).max(MAX_CONDITIONS).optional(),
+  actions: z.array(action).min(1, 'Give at least one action.').max(MAX_ACTIONS),
 });
 export type NewRoute = z.infer<typeof newRoute>;
 

@@ -39,6 +39,8 @@ const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const OUR_HEADERS =
   /^(x-mlnd-.*|webhook-(id|timestamp|signature)|content-(type|length|encoding)|host|connection|keep-alive|transfer-encoding|upgrade|expect|te|trailer)$/i;
 
+export const MAX_HEADERS = 30;
+
 export const customHeaders = z
   .record(
     z.string().trim(),
@@ -47,7 +49,7 @@ export const customHeaders = z
   .superRefine((headers, context) => {
     const names = Object.keys(headers);
     const refuse = (name: string, message: string) => context.addIssue({ code: 'custom', path: [name], message });
-    if (names.length > 30) context.addIssue('Use at most 30 headers.');
+    if (names.length > MAX_HEADERS) context.addIssue(`Use at most ${MAX_HEADERS} headers.`);
     names.forEach((name, index) => {
       if (!HEADER_NAME.test(name)) refuse(name, 'This is not a header name.');
       else if (OUR_HEADERS.test(name)) refuse(name, 'Mailslot sets this header itself.');
@@ -57,6 +59,7 @@ export const customHeaders = z
   })
   .describe('Replaces all custom headers. A null value keeps the one that is stored under that name.');
 
+export const DEFAULT_IN_FLIGHT = 20;
 export const DEFAULT_RETRY_SCHEDULE = [0, 60, 300, 900, 3600];
 
 const hourly = (count: number, hours: number) => Array.from({ length: count }, () => hours * 3600);

@@ -5,9 +5,8 @@ import { literalInput, RemovableRow, useControl } from '@/components/ui/editor';
 import { Field } from '@/components/ui/field';
 import { TextField } from '@/components/ui/form';
 import { Input, Select } from '@/components/ui/input';
+import { MAX_HEADERS } from '@/lib/contracts/webhook-fields';
 import type { WebhookValues } from './webhook-values';
-
-const MAX_HEADERS = 30;
 
 // "new-password" keeps a browser from filling in the admin's own.
 const secretInput = { type: 'password', autoComplete: 'new-password' };

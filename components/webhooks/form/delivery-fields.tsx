@@ -5,8 +5,8 @@ import { TextField } from '@/components/ui/form';
 import { Select } from '@/components/ui/input';
 import { RECOVERY_WORDS } from '@/components/webhooks/health';
 import { describeSchedule, readWaits } from '@/components/webhooks/retry-words';
-import { FORMAT_DEFAULTS } from '@/lib/contracts/webhook-fields';
-import { DEFAULT_IN_FLIGHT, schedulesOf, type WebhookValues } from './webhook-values';
+import { DEFAULT_IN_FLIGHT, FORMAT_DEFAULTS } from '@/lib/contracts/webhook-fields';
+import { schedulesOf, type WebhookValues } from './webhook-values';
 
 const useFormat = () => useWatch<WebhookValues, 'format'>({ name: 'format' });
 

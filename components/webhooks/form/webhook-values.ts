@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { readWaits, writeWaits } from '@/components/webhooks/retry-words';
 import { ApiError } from '@/lib/contracts/errors';
 import {
+  DEFAULT_IN_FLIGHT,
   FORMAT_DEFAULTS,
   formatName,
   RETRY_PRESETS,
@@ -35,8 +36,6 @@ const fields = z.object({
   secret: z.string().trim(),
 });
 export type WebhookValues = z.infer<typeof fields>;
-
-export const DEFAULT_IN_FLIGHT = 20;
 
 export const schedulesOf = (format: FormatName) => ({
   format: FORMAT_DEFAULTS[format].retrySchedule,

@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/contracts/roles';
-import type { NewRoute } from '@/lib/contracts/routes';
+import { DEFAULT_PRIORITY, type NewRoute } from '@/lib/contracts/routes';
 import { newId } from '@/lib/infra/ids';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { changeRouting } from '@/lib/services/routing/change-routing';
@@ -8,7 +8,7 @@ import { presentRoute } from './present-route';
 
 export const createRoute = (given: NewRoute, actor: Actor) =>
   changeRouting(async (tx) => {
-    const data = { id: newId(), priority: 100, stop: false, enabled: true, conditions: [], ...given };
+    const data = { id: newId(), priority: DEFAULT_PRIORITY, stop: false, enabled: true, conditions: [], ...given };
     await checkRoute(tx, data);
     const row = await tx.route.create({ data });
     await recordAudit(tx, actor, 'route.created', row.id, `Created the route "${row.name}" for ${row.recipient}.`);

@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/contracts/roles';
-import { FORMAT_DEFAULTS, isTestReceiver } from '@/lib/contracts/webhook-fields';
+import { DEFAULT_IN_FLIGHT, FORMAT_DEFAULTS, isTestReceiver } from '@/lib/contracts/webhook-fields';
 import type { NewWebhook } from '@/lib/contracts/webhooks';
 import { newId } from '@/lib/infra/ids';
 import { encrypt } from '@/lib/infra/secrets';
@@ -20,7 +20,7 @@ export async function createWebhook(given: NewWebhook, actor: Actor) {
       retrySchedule,
       timeoutSeconds,
       includeBody: false,
-      maxInFlight: 20,
+      maxInFlight: DEFAULT_IN_FLIGHT,
       paused: false,
       replayOnRecovery: false,
     },
