@@ -1,5 +1,4 @@
 // The npm scripts of a checkout. Each sets up what it needs, so that any of them can be the first command run.
-import fs from 'node:fs';
 import { buildPrograms, buildWeb } from './setup/build.js';
 import { withFitNode } from './setup/fit-node.js';
 import { installPackages } from './setup/packages.js';
@@ -31,7 +30,7 @@ async function test(args) {
   await build();
   if (everything) await lint();
   await runTool('vitest', ['run', ...args]);
-  if (everything && fs.existsSync(inRoot('playwright.config.ts'))) await runTool('playwright', ['test']);
+  if (everything) await runTool('playwright', ['test']);
 }
 
 /** @param {string[]} args */

@@ -19,7 +19,7 @@ function RecordPart({ name, value, copy }: { name: string; value: string; copy?:
   );
 }
 
-export function DnsRecord({ type, name, priority, value }: Domain['records'][number]) {
+function DnsRecord({ type, name, priority, value }: Domain['records'][number]) {
   return (
     <dl className="grid grid-cols-1 gap-x-6 rounded-lg border bg-canvas px-3 py-2 sm:grid-cols-[3rem_minmax(0,1fr)_minmax(0,1fr)_4rem]">
       <RecordPart name="Type" value={type} />

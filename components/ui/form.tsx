@@ -53,7 +53,7 @@ export function useFormField(name: string) {
   return { control: register(name), error: errors[name]?.message as string | undefined };
 }
 
-export type TextFieldProps = ComponentProps<'input'> & { name: string; label: string; hint?: ReactNode };
+type TextFieldProps = ComponentProps<'input'> & { name: string; label: string; hint?: ReactNode };
 
 export function TextField({ name, label, hint, ...input }: TextFieldProps) {
   const { control, error } = useFormField(name);

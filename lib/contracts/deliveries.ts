@@ -3,10 +3,10 @@ import { attempt, attemptSummary } from './attempts';
 import { byId, flag, id, listOf, moment, pageOf, paging, period, time, word } from './fields';
 import { operation } from './operation';
 
-export const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
+const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
 export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
-export const deliveryOrigin = z
+const deliveryOrigin = z
   .enum(['routing', 'replay', 'bulk', 'recovery', 'probe'])
   .describe(
     '`recovery` and `probe` come from `replayOnRecovery`: a probe is one attempt that asks whether the receiver is back.',

@@ -26,14 +26,14 @@ export const emailSummary = z.object({
 });
 export type EmailSummary = z.infer<typeof emailSummary>;
 
-export const emailContent = z.object({
+const emailContent = z.object({
   text: z.string().describe('Derived from the HTML if need be.'),
   html: z.string().nullable().describe('As the sender wrote it: never put it into a page.'),
   replyText: z.string(),
   headers: z.array(z.object({ name: z.string(), value: z.string() })),
 });
 
-export const email = emailSummary.extend({
+const email = emailSummary.extend({
   to: z.array(mailbox),
   cc: z.array(mailbox),
   replyTo: z.array(mailbox),

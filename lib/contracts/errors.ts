@@ -13,7 +13,7 @@ export const errorStatus = {
   internal: 500,
   unavailable: 503,
 } as const;
-export type ErrorCode = keyof typeof errorStatus;
+type ErrorCode = keyof typeof errorStatus;
 
 const fieldProblem = z.object({
   field: z.string().describe('A path with dots, such as `actions.0.webhookId`.'),

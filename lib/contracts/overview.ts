@@ -38,7 +38,7 @@ export const refusals = {
   list: operation('viewer', 'GET', '/refusals', 'List refused mail').input(refusalQuery).output(pageOf(refusal)),
 };
 
-export const domain = z.object({
+const domain = z.object({
   name: z.string(),
   routeCount: z.int(),
   status: z
@@ -78,7 +78,7 @@ const statsQuery = z.strictObject({
 });
 export type StatsQuery = z.infer<typeof statsQuery>;
 
-export const stats = z.object({
+const stats = z.object({
   totals: counts,
   bucketSeconds: z.int(),
   series: z.array(counts.extend({ at: time })),

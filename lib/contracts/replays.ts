@@ -6,7 +6,7 @@ import { ratePerSecond } from './webhooks';
 
 export const DEFAULT_REPLAY_RATE = 50;
 
-export const bulkReplay = z.object({
+const bulkReplay = z.object({
   id: z.string(),
   status: z
     .enum(['running', 'done', 'cancelled'])

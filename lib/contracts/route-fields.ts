@@ -39,7 +39,7 @@ export const CONDITION_VALUES: Record<string, readonly string[] | undefined> = {
   dmarc: authenticationResult.options,
 };
 
-export const conditionOperator = z.enum(['equals', 'contains', 'matches']);
+const conditionOperator = z.enum(['equals', 'contains', 'matches']);
 
 export const condition = z.object({
   field: z.string(),

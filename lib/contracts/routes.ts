@@ -8,7 +8,7 @@ export const DEFAULT_PRIORITY = 100;
 export const MAX_CONDITIONS = 50;
 export const MAX_ACTIONS = 20;
 
-export const route = z.object({
+const route = z.object({
   id: z.string(),
   name: z.string(),
   recipient: z.string(),

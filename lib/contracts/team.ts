@@ -24,7 +24,7 @@ const newPassword = exactText(256)
 
 const token = requiredText(200).describe("The link's `token`.");
 
-export const user = z.object({
+const user = z.object({
   id: z.string(),
   email: z.string(),
   name: z.string(),
@@ -52,7 +52,7 @@ export type NewUser = z.infer<typeof newUser>;
 const userChanges = z.strictObject({ id, name: name.optional(), role: word(role).optional() });
 export type UserChanges = z.infer<typeof userChanges>;
 
-export const apiKey = z.object({
+const apiKey = z.object({
   id: z.string(),
   name: z.string(),
   role,
@@ -69,7 +69,7 @@ export type NewApiKey = z.infer<typeof newApiKey>;
 const apiKeyChanges = z.strictObject({ id, name });
 export type ApiKeyChanges = z.infer<typeof apiKeyChanges>;
 
-export const auditEntry = z.object({
+const auditEntry = z.object({
   id: z.string(),
   at: time,
   actor: z.string(),

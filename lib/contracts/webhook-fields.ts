@@ -60,7 +60,7 @@ export const customHeaders = z
   .describe('Replaces all custom headers. A null value keeps the one that is stored under that name.');
 
 export const DEFAULT_IN_FLIGHT = 20;
-export const DEFAULT_RETRY_SCHEDULE = [0, 60, 300, 900, 3600];
+const DEFAULT_RETRY_SCHEDULE = [0, 60, 300, 900, 3600];
 
 const hourly = (count: number, hours: number) => Array.from({ length: count }, () => hours * 3600);
 

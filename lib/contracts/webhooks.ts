@@ -6,7 +6,7 @@ import { operation } from './operation';
 
 const WEEK_SECONDS = 7 * 86_400;
 
-export const webhookHealth = z.object({
+const webhookHealth = z.object({
   status: z.enum(['new', 'healthy', 'failing', 'paused']),
   lastSuccessAt: time.nullable(),
   lastFailureAt: time.nullable(),

@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
 
-export interface AddressParts {
+interface AddressParts {
   local: string;
   /** Empty for the bare `postmaster`. */
   domain: string;
@@ -8,7 +8,7 @@ export interface AddressParts {
 
 const NON_ASCII = /[^\0-\x7f]/;
 
-export const asciiDomain = (domain: string) => (NON_ASCII.test(domain) ? domainToASCII(domain) || domain : domain);
+const asciiDomain = (domain: string) => (NON_ASCII.test(domain) ? domainToASCII(domain) || domain : domain);
 
 /** The one spelling by which envelope addresses and route patterns are compared. */
 export function canonicalParts(address: string): AddressParts {

@@ -5,7 +5,7 @@ import { surveyHtml, TooComplex } from './survey-html';
 /** Counted at each use, since one image may be named thousands of times. */
 export const MAX_INLINED_BYTES = 32 * 1024 * 1024;
 
-export interface SafeHtmlOptions {
+interface SafeHtmlOptions {
   remoteImages: boolean;
   /** `data:` URIs by Content-ID in lower case. */
   inlineImages: ReadonlyMap<string, string>;

@@ -10,7 +10,7 @@ function standardKey(secret: string): Buffer[] {
   return encoded ? [Buffer.from(encoded, 'base64')] : [];
 }
 
-export interface Signed {
+interface Signed {
   headers: Record<string, string>;
   bytes: number;
   sha256: string;

@@ -20,7 +20,7 @@ export interface AuthenticationRequest {
   verifySignatures: () => Promise<SignatureResults>;
 }
 
-export interface AuthenticationOutcome {
+interface AuthenticationOutcome {
   authentication: Authentication;
   hostname?: string;
 }

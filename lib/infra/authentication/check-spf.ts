@@ -5,7 +5,7 @@ import { domainOf } from '@/lib/mail/address-domain';
 import type { SmtpClient } from '@/lib/mail/smtp-client';
 import { forMailauth, toResult } from './mailauth';
 
-export interface SpfCheck {
+interface SpfCheck {
   verdict: Authentication['spf'];
   /** False when the policy has a macro for the local part (RFC 7208 section 7.2), so that each sender may differ. */
   holdsForDomain: boolean;

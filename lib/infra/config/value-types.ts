@@ -28,7 +28,7 @@ function parseInteger(text: string, min: number, max: number) {
   return /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined;
 }
 
-export const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
+const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
 export const hostAndPort = (host: string, port: number) => (isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`);
 const resolvePath = (text: string) => path.resolve(text.replace(/^~(?=\/|$)/, homedir));
 

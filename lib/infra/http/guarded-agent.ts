@@ -5,7 +5,7 @@ import { Agent, buildConnector } from 'undici';
 import { inNetworks } from '@/lib/infra/networks';
 import { addressRefusal } from '@/lib/webhook/address-policy';
 
-export interface Guard {
+interface Guard {
   allowedNetworks: string[];
   resolve(hostname: string): Promise<LookupAddress[]>;
 }

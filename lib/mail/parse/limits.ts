@@ -10,7 +10,7 @@ export const MAX_PARTS = 10_000;
 export const MAX_HEADER_BYTES = 1 * MB;
 
 /** The headers of all parts together, which are held while the message is read. */
-export const MAX_TOTAL_HEADER_BYTES = 8 * MB;
+const MAX_TOTAL_HEADER_BYTES = 8 * MB;
 
 /** Plain text and HTML together, as sent. */
 export const MAX_BODY_BYTES = 16 * MB;

@@ -2,7 +2,7 @@ import { anyOf } from '@/lib/mail/any-of';
 import { isQuoted, leadsIn, markerText, MAX_MARKER_LENGTH } from './lines';
 
 /** The line with which a mail program introduces a quote: "On 5 Jan 2027, at 09:12, Ada <ada@example.org> wrote:". */
-export interface Attribution {
+interface Attribution {
   /** The line after it; programs wrap a long one. */
   end: number;
   /** No person would type this, so it needs no quote marks below it to be believed. */

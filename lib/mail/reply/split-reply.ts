@@ -3,7 +3,7 @@ import { headerBlockEnd } from './header-block';
 import { isBlank, isQuoted, leadsIn, markerText, MAX_MARKER_LENGTH, nextFilled } from './lines';
 import { FORWARDED_MESSAGE, ORIGINAL_MESSAGE } from './phrases';
 
-export interface SplitReply {
+interface SplitReply {
   /** The writer's lines: those above the first quote of the earlier email, and those after each one. */
   passages: string[][];
   /** What follows them, when its end cannot be told: a forwarded email, or an earlier one without quote marks. */

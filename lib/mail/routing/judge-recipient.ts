@@ -7,7 +7,7 @@ export const rejectAction = (route: Pick<RouteRule, 'actions'>) =>
 /** Blocking one sender at `*@example.com` must not open every address there to everyone else. */
 export const opensAddress = (route: RouteRule) => !(rejectAction(route) && route.recipient.includes('*'));
 
-export interface RecipientRefusal {
+interface RecipientRefusal {
   reason: 'no_route' | 'rejected';
   message: string;
 }

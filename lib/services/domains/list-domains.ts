@@ -6,7 +6,7 @@ import { createUncachedResolver, isNoRecord, type Resolve } from '@/lib/infra/dn
 import { canonicalParts } from '@/lib/mail/address';
 
 /** Asks DNS what it says now. */
-export async function checkDomain(resolve: Resolve, name: string): Promise<Omit<Domain, 'routeCount'>> {
+async function checkDomain(resolve: Resolve, name: string): Promise<Omit<Domain, 'routeCount'>> {
   const { hostname } = config();
   const records = [{ type: 'MX' as const, name, priority: 10, value: hostname }];
   try {

@@ -10,7 +10,7 @@ const KEPT_REFUSALS = 50_000;
 const MAX_UNWRITTEN = 1000;
 const TRIM_EVERY = 1000;
 
-export interface NewRefusal {
+interface NewRefusal {
   clientIp: string;
   mailFrom?: string;
   recipient?: string;

@@ -4,7 +4,7 @@ import { db } from '@/lib/infra/db';
 import { startLogin, type Login } from './logins';
 
 /** OpenID Connect Core 1.0, section 5.1. */
-export interface IdentityClaims {
+interface IdentityClaims {
   email?: unknown;
   email_verified?: unknown;
   /** Microsoft Entra ID's "email domain owner verified", which it sends in place of `email_verified`. */

@@ -2,7 +2,7 @@
 
 export const SIGNATURE_HEADER = 'X-MLND-Signature';
 
-export interface Signatures {
+interface Signatures {
   /** The attempt's time, in Unix seconds. */
   seconds: number;
   /** An HMAC-SHA256 in hex for each secret: two while a rotation overlaps. */

@@ -9,7 +9,7 @@ import { startReceivers } from './receivers';
 import { Senders } from './senders';
 import { whyNoSmallDisk } from './small-disk';
 
-export interface Plan {
+interface Plan {
   seed: string;
   redisAndS3: boolean;
   /** At least this many emails get a 250. */

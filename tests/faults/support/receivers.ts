@@ -6,7 +6,7 @@ import type { Installation } from './installation';
 export type Receivers = Awaited<ReturnType<typeof startReceivers>>;
 
 /** What is kept of a webhook request. */
-export interface Arrival {
+interface Arrival {
   at: number;
   eventId: string;
   attempt: number;

@@ -29,7 +29,7 @@ const FILE_TEXT_PROPERTIES = new Map<number, 'displayName' | 'longName' | 'media
 ]);
 const MESSAGE_INTERFACE = Buffer.from('0703020000000000c000000000000046', 'hex');
 
-export interface TnefFile {
+interface TnefFile {
   title?: string;
   displayName?: string;
   longName?: string;

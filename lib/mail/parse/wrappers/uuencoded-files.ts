@@ -2,7 +2,7 @@ import { MAX_LINE_BYTES } from '@/lib/mail/parse/encodings/decoder';
 import { BEGIN_LINE, END_LINE } from '@/lib/mail/parse/encodings/uuencode';
 import type { Allowance } from '@/lib/mail/parse/limits';
 
-export interface UuencodedFile {
+interface UuencodedFile {
   /** One character for each byte. */
   rawName: string;
   start: number;
