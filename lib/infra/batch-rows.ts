@@ -72,7 +72,7 @@ function encodeArray(oid: number, elements: (string | Buffer | undefined)[]): Bu
   return array;
 }
 
-export type Columns<Row> = { [Name in keyof Row]?: ColumnType<NonNullable<Row[Name]>> };
+type Columns<Row> = { [Name in keyof Row]?: ColumnType<NonNullable<Row[Name]>> };
 
 /**
  * Many rows as a statement's parameters, one binary array for each column, starting at `$firstParameter`.

@@ -6,7 +6,7 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
-export interface BatchOptions<Item, Result> {
+interface BatchOptions<Item, Result> {
   /** Gives one result for each item, in order. */
   run(items: Item[]): Promise<Result[]>;
   maxItems: number;

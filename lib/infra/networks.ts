@@ -33,3 +33,6 @@ export function parseNetwork(text: string): Network | undefined {
     ? `${unmapped.toString()}/${bits - IPV4_MAPPED_PREFIX_BITS}`
     : `${base.toString()}/${bits}`;
 }
+
+/** A URL puts an IPv6 address in brackets. */
+export const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');

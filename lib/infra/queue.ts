@@ -5,8 +5,7 @@ import { createPool } from './pool';
 import { singleton } from './singleton';
 
 /** A job only points at rows. If it is lost, the sweep finds the same work a moment later. */
-export type Job =
-  { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
+type Job = { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
 
 const NAME = 'mailslot';
 const CONCURRENCY = 4;

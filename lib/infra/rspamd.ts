@@ -8,7 +8,7 @@ import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
 import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import type { SmtpClient } from '@/lib/mail/smtp-client';
 
-export interface RspamdRequest {
+interface RspamdRequest {
   raw: RawMessage;
   client?: SmtpClient;
   /** The client's confirmed name. rspamd counts its absence against the email. */

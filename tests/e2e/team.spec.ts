@@ -79,7 +79,7 @@ test('an API key is gone after a reload, and the audit log tells its story', asy
   await page.goto('/settings/api-keys');
   await expect(page.getByRole('table').or(page.getByText('No API keys yet'))).toBeVisible();
   await page.getByRole('button', { name: 'Create key' }).click();
-  await page.getByLabel('Name').fill('Helpdesk');
+  await page.getByLabel('Name').fill('Nightly export');
   await page.getByLabel('Name').press('Enter');
   const key = await page.getByRole('group', { name: 'API key' }).locator('code').innerText();
   const tryKey = async () =>
@@ -87,16 +87,16 @@ test('an API key is gone after a reload, and the audit log tells its story', asy
   expect(await tryKey()).toBe(200);
 
   await page.reload();
-  await expect(page.getByRole('row', { name: /Helpdesk/ })).toContainText(key.slice(-4));
+  await expect(page.getByRole('row', { name: /Nightly export/ })).toContainText(key.slice(-4));
   expect(await page.content()).not.toContain(key);
   await expectAccessible(page);
-  await page.getByRole('button', { name: 'Revoke Helpdesk' }).click();
+  await page.getByRole('button', { name: 'Revoke Nightly export' }).click();
   await page.getByRole('button', { name: 'Revoke key' }).click();
-  await expect(page.getByText('Revoked “Helpdesk”.')).toBeVisible();
+  await expect(page.getByText('Revoked “Nightly export”.')).toBeVisible();
   expect(await tryKey()).toBe(401);
 
   await page.getByRole('navigation', { name: 'Main' }).getByText('Audit log').click();
-  await page.getByLabel('Filter by person, action or id').fill('helpdesk');
+  await page.getByLabel('Filter by person, action or id').fill('nightly export');
   const rows = page.getByRole('table', { name: 'Audit log' }).locator('tbody tr');
   await expect(rows).toHaveText([/Revoked the API key/, /Created the viewer API key/]);
   await expect(rows.first()).toContainText(admin.email);

@@ -37,9 +37,10 @@ test('time spent waiting for a slow store does not count against the limit on re
 
   link.slowUntil = Date.now() + PARSE_TIME_LIMIT_MS + 5000;
   const smtp = await openSmtp(worker.port);
-  const attachments = [{ fileName: 'scan.pdf', content: Buffer.alloc(600_000) }];
+  // Too large to be read from a copy in memory.
+  const attachments = [{ fileName: 'scan.pdf', content: Buffer.alloc(2_000_000) }];
   await smtp.send('sender@example.org', 'scans@example.com', message({ attachments })).finally(smtp.close);
   const { json, at } = await until('its event', () => receiver.requests[0], 90);
   expect(at).toBeGreaterThan(link.slowUntil);
-  expect(json.data.email.attachments).toMatchObject([{ file_name: 'scan.pdf', size_bytes: 600_000 }]);
+  expect(json.data.email.attachments).toMatchObject([{ file_name: 'scan.pdf', size_bytes: 2_000_000 }]);
 });

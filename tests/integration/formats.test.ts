@@ -32,31 +32,35 @@ const formOf = async ({ body, headers }: Received): Promise<any> =>
   Object.fromEntries(await new Response(new Uint8Array(body), { headers }).formData());
 
 describe.each(formatName.options)('%s', (format) => {
-  test.each([10, 600_000])('is signed, retried, replayed and shown as sent, with a file of %i bytes', async (size) => {
-    const failsFirst = ({ headers }: Received) => (headers['x-mlnd-attempt'] === '1' ? 500 : 200);
-    const { to, webhook } = await connect({ format, retrySchedule: [0] }, failsFirst);
-    const id = await mailslot.send(to, message({ attachments: [{ fileName: 'a.bin', content: randomBytes(size) }] }));
-    await mailslot.api('POST', `/v1/deliveries/${(await ended(id, webhook.id))[0].id}/replay`);
-    await ended(id, webhook.id, 2);
-    await mailslot.api('POST', `/v1/webhooks/${webhook.id}/rotate-secret`, { overlapSeconds: 0 });
-    await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { format: format === 'raw' ? 'mailgun' : 'raw' });
+  // In the database; in the store and in memory for the first attempt; and in the store alone.
+  test.each([10, 600_000, 1_600_000])(
+    'is signed, retried, replayed and shown as sent, with a file of %i bytes',
+    async (size) => {
+      const failsFirst = ({ headers }: Received) => (headers['x-mlnd-attempt'] === '1' ? 500 : 200);
+      const { to, webhook } = await connect({ format, retrySchedule: [0] }, failsFirst);
+      const id = await mailslot.send(to, message({ attachments: [{ fileName: 'a.bin', content: randomBytes(size) }] }));
+      await mailslot.api('POST', `/v1/deliveries/${(await ended(id, webhook.id))[0].id}/replay`);
+      await ended(id, webhook.id, 2);
+      await mailslot.api('POST', `/v1/webhooks/${webhook.id}/rotate-secret`, { overlapSeconds: 0 });
+      await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { format: format === 'raw' ? 'mailgun' : 'raw' });
 
-    const requests = receiver.about(id);
-    for (const { body, headers } of requests) await verifySignature(body, headers, webhook.secret);
-    const attempts = (await ended(id, webhook.id, 2)).flatMap(({ attempts }) => attempts);
-    expect(attempts.map(({ responseStatus }) => responseStatus)).toEqual([500, 200, 500, 200]);
-    for (const [index, { body, headers }] of requests.entries()) {
-      const { request } = attempts[index];
-      const start = body.toString('utf8', 0, 256 * 1024);
-      const signature = /mailgun/.test(format) && (await formOf(requests[index]!)).signature;
-      expect(request.body === (signature ? start.replace(signature, '[hidden]') : start)).toBe(true);
-      expect(request).toMatchObject({
-        bodyBytes: body.length,
-        bodySha256: createHash('sha256').update(body).digest('hex'),
-        headers: { 'Content-Type': headers['content-type'] },
-      });
-    }
-  });
+      const requests = receiver.about(id);
+      for (const { body, headers } of requests) await verifySignature(body, headers, webhook.secret);
+      const attempts = (await ended(id, webhook.id, 2)).flatMap(({ attempts }) => attempts);
+      expect(attempts.map(({ responseStatus }) => responseStatus)).toEqual([500, 200, 500, 200]);
+      for (const [index, { body, headers }] of requests.entries()) {
+        const { request } = attempts[index];
+        const start = body.toString('utf8', 0, 256 * 1024);
+        const signature = /mailgun/.test(format) && (await formOf(requests[index]!)).signature;
+        expect(request.body === (signature ? start.replace(signature, '[hidden]') : start)).toBe(true);
+        expect(request).toMatchObject({
+          bodyBytes: body.length,
+          bodySha256: createHash('sha256').update(body).digest('hex'),
+          headers: { 'Content-Type': headers['content-type'] },
+        });
+      }
+    },
+  );
 
   test("has its vendor's defaults, a preview and a test event", async () => {
     const { webhook } = await connect({ format });

@@ -53,7 +53,7 @@ test.each([
 
 test('the signature of a message in the store is checked against all of it', async () => {
   // Empty lines at the end are the one thing that can be added to a signed body.
-  const large = signedMail.rsa + '\r\n'.repeat(600_000);
+  const large = signedMail.rsa + '\r\n'.repeat(1_100_000);
   expect(results(await deliver(large))).toBe('fail pass pass none');
   expect(results(await deliver(`${large}Pay me.\r\n`))).toBe('fail fail fail none');
 });

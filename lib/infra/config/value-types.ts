@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
-import { parseNetwork } from '@/lib/infra/networks';
+import { parseNetwork, withoutBrackets } from '@/lib/infra/networks';
 import type { StoreLocation } from './config-type';
 
 /** A value that `parse` understands, or else refuses with undefined. Only harmless values are quoted back. */
@@ -28,7 +28,6 @@ function parseInteger(text: string, min: number, max: number) {
   return /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined;
 }
 
-const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
 export const hostAndPort = (host: string, port: number) => (isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`);
 const resolvePath = (text: string) => path.resolve(text.replace(/^~(?=\/|$)/, homedir));
 

@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
 import { config } from '@/lib/infra/config';
-import { inNetworks, LOOPBACK_NETWORKS } from '@/lib/infra/networks';
+import { inNetworks, LOOPBACK_NETWORKS, withoutBrackets } from '@/lib/infra/networks';
 import { singleton } from '@/lib/infra/singleton';
 import { addressRefusal } from '@/lib/webhook/address-policy';
 import { createGuardedAgent } from './guarded-agent';
@@ -25,7 +25,7 @@ const LOCAL_NAME = /^([^.]+|.+\.(localhost|test))\.?$/;
 /** What can be said against a URL without asking DNS. The guard still judges every connection. */
 export function urlRefusal({ hostname, protocol }: URL): string | undefined {
   const { localMode, allowedNetworks } = config();
-  const host = /(^|\.)localhost\.?$/.test(hostname) ? '127.0.0.1' : hostname.replace(/^\[|\]$/g, '');
+  const host = /(^|\.)localhost\.?$/.test(hostname) ? '127.0.0.1' : withoutBrackets(hostname);
   if (isIP(host)) return addressRefusal(host, protocol, (address) => inNetworks(address, allowedNetworks));
   const ownNetworks = allowedNetworks.length - (localMode ? LOOPBACK_NETWORKS.length : 0);
   const mayBeOpen = ownNetworks > 0 || (localMode && LOCAL_NAME.test(host));

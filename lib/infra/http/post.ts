@@ -10,7 +10,7 @@ const KEPT_BYTES = 16 * 1024;
 const FULL_SPEED_BYTES = 4 * 1024 * 1024;
 const SLOW_READ_PAUSE_MS = 20;
 
-export interface Post {
+interface Post {
   url: string;
   headers: Record<string, string>;
   body: Body;

@@ -1,10 +1,9 @@
 import { keyFor } from '@/lib/infra/secrets';
+import { SMALL_MESSAGE_BYTES } from '@/lib/services/intake/spool';
 import type { MessageAccess, Rendered, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
 import { formats } from '@/lib/webhook/formats';
 import { collect } from '@/lib/webhook/formats/shared/body';
 import { LINK_LIFETIME_MS, signLink } from '@/lib/webhook/links';
-
-const SMALL_MESSAGE_BYTES = 256 * 1024;
 
 /**
  * The same event and inputs always give the same bytes. The body of a small message, or of one that is in memory

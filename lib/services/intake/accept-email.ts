@@ -8,7 +8,7 @@ import type { SpooledMessage } from './spool';
 
 const RESEND_WINDOW_MS = 24 * 3_600_000;
 
-export interface Arrival extends SpooledMessage {
+interface Arrival extends SpooledMessage {
   mailFrom: string;
   recipients: string[];
   clientIp: string | null;

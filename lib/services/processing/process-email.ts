@@ -19,12 +19,12 @@ import type { Study, StudyRequest } from './study-message';
 const DNS_PATIENCE_SECONDS = 3600;
 
 /** The heavy steps, which the worker runs in threads. */
-export interface MessageWork {
+interface MessageWork {
   study(request: StudyRequest): Promise<Study>;
   verifySignatures(): Promise<SignatureResults>;
 }
 
-export interface Processed {
+interface Processed {
   reading: NewReading;
   deliveries: NewDelivery[];
   /** For the first attempts: the content, if one of them may read it, and whether one may read the raw message. */

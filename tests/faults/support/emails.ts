@@ -29,7 +29,7 @@ function prose(random: Random, lines: number): string {
 /** One in 150 is too large for the database, and one in 5,000 needs several parts in S3. */
 function attachmentSize(random: Random): number | undefined {
   if (random.chance(1 / 5000)) return random.between(5000 * KB, 9000 * KB);
-  if (random.chance(1 / 150)) return random.between(200 * KB, 900 * KB);
+  if (random.chance(1 / 150)) return random.between(200 * KB, 2000 * KB);
   return random.chance(0.1) ? random.between(1, 30 * KB) : undefined;
 }
 
