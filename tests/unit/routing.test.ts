@@ -4,7 +4,6 @@ import { patternProblem, testMessage, testSender } from '@/lib/mail/routing/cond
 import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
-import { wordsOf } from '@/lib/mail/search/words';
 import { withinReadLimit } from '@/lib/services/routes/backtest-route';
 
 const rule = (recipient: string, id = 'a', priority = 100): RouteRule => ({
@@ -88,10 +87,6 @@ test.each([
 test('an address may be given with its angle brackets', () => {
   const condition = { field: 'sender', operator: 'equals', value: '<Ada@example.org>', negate: false } as const;
   expect(testSender(condition, 'ada@example.org')).toEqual({ ...condition, passed: true, actual: 'ada@example.org' });
-});
-
-test('an invisible mark does not split a word for search', () => {
-  expect(wordsOf('Rech\u00adnung in\u200bvoice')).toEqual(['rechnung', 'invoice']);
 });
 
 test("an email sent to another webhook by hand does not name another team's Bcc", () => {

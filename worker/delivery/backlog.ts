@@ -8,8 +8,15 @@ const FULL = 2000;
 /** Past this, a delivery's message is read again when its turn comes. */
 const MAX_BYTES_AT_HAND = 24 * 1024 * 1024;
 
-const sizeAtHand = ({ bytes, content }: HeldDelivery['atHand'] = {}) =>
-  (bytes?.length ?? 0) + (content ? content.text.length + (content.html?.length ?? 0) : 0);
+const BYTES_A_HEADER_FIELD = 100;
+
+function sizeAtHand({ bytes, content }: HeldDelivery['atHand'] = {}): number {
+  const { text = '', html = '', replyText = '', headers = [] } = content ?? {};
+  return headers.reduce(
+    (size, { name, value }) => size + name.length + value.length + BYTES_A_HEADER_FIELD,
+    (bytes?.length ?? 0) + text.length + html.length + replyText.length,
+  );
+}
 
 interface Queue {
   ofBulkReplays: boolean;

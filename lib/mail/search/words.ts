@@ -4,7 +4,8 @@ import { visibleText } from '@/lib/mail/clean-text';
 const WORD = /[a-z0-9\x80-\uffff]+/g;
 const NON_ASCII = /[^\0-\x7f]/;
 const NON_ASCII_RUNS = /[^\0-\x7f]+/g;
-const NOT_IN_WORDS = /[^\p{L}\p{N}\p{M}]/gu;
+/** A mark belongs to the character before it. Those that turn a digit or a sign into an emoji belong to no word. */
+const NOT_IN_WORDS = /(?:[^\p{L}\p{N}\p{M}]|\ufe0e|\ufe0f|\u20e3)\p{M}*/gu;
 const MAX_WORD_LENGTH = 40;
 
 /** Scripts that put no space between words, and Korean, which joins particles to them. */

@@ -1,9 +1,22 @@
 import { keyFor } from '@/lib/infra/secrets';
 import { SMALL_MESSAGE_BYTES } from '@/lib/services/intake/spool';
-import type { MessageAccess, Rendered, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
+import type { Body, MessageAccess, Rendered, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
 import { formats } from '@/lib/webhook/formats';
-import { collect } from '@/lib/webhook/formats/shared/body';
 import { LINK_LIFETIME_MS, signLink } from '@/lib/webhook/links';
+
+/** Escaping can make a body six times its message. */
+const MAX_WHOLE_BODY_BYTES = 3 * 1024 * 1024;
+
+async function wholeIfSmall(body: Body): Promise<Body> {
+  if (Buffer.isBuffer(body)) return body;
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of body()) {
+    if ((length += chunk.length) > MAX_WHOLE_BODY_BYTES) return body;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, length);
+}
 
 /**
  * The same event and inputs always give the same bytes. The body of a small message, or of one that is in memory
@@ -14,6 +27,6 @@ export async function renderEvent(event: WebhookEvent, inputs: RenderInputs, acc
     signLink(keyFor('links'), inputs.baseUrl, `${event.email.id}/${resource}`, inputs.at + lifetimeMs);
   const context = { event, inputs, link, content: access.content, raw: access.raw };
   const { contentType, body } = await formats[inputs.format].render(context, inputs.own);
-  const makeOnce = !Buffer.isBuffer(body) && (access.isInMemory || event.email.sizeBytes <= SMALL_MESSAGE_BYTES);
-  return { contentType, body: makeOnce ? await collect(body()) : body };
+  const makeOnce = access.isInMemory || event.email.sizeBytes <= SMALL_MESSAGE_BYTES;
+  return { contentType, body: makeOnce ? await wholeIfSmall(body) : body };
 }
