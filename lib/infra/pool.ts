@@ -22,6 +22,8 @@ export function createPool(max: number, settings: string[] = []): pg.Pool {
     Client: QuietClient,
     max,
     connectionTimeoutMillis: 10_000,
+    // Mail comes in bursts, and a new connection has to plan every statement and map every page again.
+    idleTimeoutMillis: 60_000,
     query_timeout: 60_000,
     keepAlive: true,
     // The system would wait two hours before it asks whether a server that fell silent is still there.

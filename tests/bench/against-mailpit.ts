@@ -3,7 +3,7 @@ import { runLoad, type Load, type Sink } from './load';
 import { median, table } from './report';
 import { memoryOf, SETTLE_MS, startMailpit, startOurs, using, type Server } from './servers';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** Both servers start empty and take the same load in turns, after one round each that is not counted. */
 function inTurns(sink: Sink, load: Load) {
