@@ -4,43 +4,44 @@ import { formatName } from '@/lib/contracts/webhook-fields';
 import { freePort, launch, until } from '@/tests/support';
 import { runLoad, type Sink } from './load';
 import { median, table } from './report';
-import { startOurs, using } from './servers';
+import { startOurs, using, type Ours } from './servers';
 
 const BACKLOG = 100_000;
 
+async function rateOf(sink: Sink, count: number, start: () => Promise<unknown>) {
+  const [target, beganAt] = [sink.count + count, performance.now()];
+  await start();
+  await until('the deliveries', () => sink.count >= target, 600);
+  return (count * 1000) / (performance.now() - beganAt);
+}
+
+/** Deliveries a second of mail that came while the webhook was paused. */
+async function drainingRate({ smtpPort, change, api }: Ours, sink: Sink, count: number) {
+  await change({ paused: true });
+  await runLoad(smtpPort, sink, { count, undelivered: true });
+  await until('processing to end', async () => (await api('GET', '/v1/stats')).backlog.processing === 0, 60);
+  return rateOf(sink, count, () => change({ paused: false }));
+}
+
 export const slowReceiver = (sink: Sink) =>
-  using(startOurs(sink, { maxInFlight: 200 }), async ({ smtpPort }) => {
-    const row = table('A receiver that takes 200 ms, with maxInFlight 200', [
-      'Deliveries a second',
-      'Share of the 1,000 possible',
+  using(startOurs(sink, { maxInFlight: 200 }), async (ours) => {
+    const row = table('Deliveries a second, of the 1,000 that a receiver of 200 ms and maxInFlight 200 allow', [
+      'While mail arrives',
+      'From a backlog',
     ]);
-    await runLoad(smtpPort, sink, { count: 3000 });
+    await runLoad(ours.smtpPort, sink, { count: 3000 });
     sink.delayMs = 200;
-    const { perSecond } = await runLoad(smtpPort, sink, { count: 15_000 });
+    row((await runLoad(ours.smtpPort, sink, { count: 15_000 })).perSecond, await drainingRate(ours, sink, 10_000));
     sink.delayMs = 0;
-    row(perSecond, `${Math.round(perSecond / 10)}%`);
   });
 
 export const backlog = (sink: Sink) =>
-  using(startOurs(sink), async ({ smtpPort, change, api }) => {
+  using(startOurs(sink), async (ours) => {
     const row = table('Deliveries a second', ['Live ingest', 'Draining a backlog of 100,000', 'Bulk replay']);
-    async function rateOf(count: number, start: () => Promise<unknown>) {
-      const [target, beganAt] = [sink.count + count, performance.now()];
-      await start();
-      await until('the deliveries', () => sink.count >= target, 600);
-      return (count * 1000) / (performance.now() - beganAt);
-    }
-    await runLoad(smtpPort, sink, { count: 10_000 });
-    const live = await runLoad(smtpPort, sink, { count: 10_000 });
-    await change({ paused: true });
-    await runLoad(smtpPort, sink, { count: BACKLOG, undelivered: true });
-    await until('processing to end', async () => (await api('GET', '/v1/stats')).backlog.processing === 0, 60);
-    const draining = await rateOf(BACKLOG, () => change({ paused: false }));
-    row(
-      live.perSecond,
-      draining,
-      await rateOf(BACKLOG + 20_000, () => api('POST', '/v1/replays', { filter: {}, ratePerSecond: 100_000 })),
-    );
+    await runLoad(ours.smtpPort, sink, { count: 10_000 });
+    const live = await runLoad(ours.smtpPort, sink, { count: 10_000 });
+    const replayAll = () => ours.api('POST', '/v1/replays', { filter: {}, ratePerSecond: 100_000 });
+    row(live.perSecond, await drainingRate(ours, sink, BACKLOG), await rateOf(sink, BACKLOG + 20_000, replayAll));
   });
 
 export const formats = (sink: Sink) =>
