@@ -51,6 +51,7 @@ export const column = {
     sentAs: 'tsvector',
     oid: 3614,
     encode(packs: PackedWords[]) {
+      // The first four bytes make room for the count.
       const encoded = Buffer.from(`size${packs.map(({ entries }) => entries).join('')}`);
       encoded.writeInt32BE(packs.reduce((sum, { count }) => sum + count, 0));
       return encoded;
