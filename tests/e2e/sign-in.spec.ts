@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { freePort, startReceiver } from '@/tests/support';
 import { addMember, expect, expectAccessible, signIn, test } from './support';
 import { startIdentityProvider } from './support/identity-provider';
+import { returnSignedOut } from './support/return-signed-out';
 
 const problem = (page: Page) => page.getByRole('main').getByRole('alert');
 const accountMenu = (page: Page) => page.getByRole('button', { name: 'Account menu' });
@@ -68,16 +69,14 @@ test('a new installation gets its first admin, who lets a colleague in by single
 
   await test.step("Microsoft's word for a verified address does as well", async () => {
     Object.assign(provider.person, { email_verified: undefined, xms_edov: true });
-    await page.context().clearCookies();
-    await page.reload();
+    await returnSignedOut(page, mailslot.url);
     await useSso();
     await expect(accountMenu(page)).toBeVisible();
   });
 
   await test.step('a provider that is down is named as the cause', async () => {
     provider.stop();
-    await page.context().clearCookies();
-    await page.reload();
+    await returnSignedOut(page, mailslot.url);
     await useSso();
     await expect(problem(page)).toContainText('could not be reached');
   });

@@ -1,4 +1,5 @@
 import { addMember, expect, expectAccessible, signIn, test } from './support';
+import { returnSignedOut } from './support/return-signed-out';
 
 test('an invited colleague joins by a link that works once', async ({ page, signInAs }) => {
   const admin = await signInAs('admin');
@@ -17,8 +18,7 @@ test('an invited colleague joins by a link that works once', async ({ page, sign
   await email.press('Enter');
   const link = await page.getByRole('group', { name: 'One-time link' }).locator('code').innerText();
 
-  await page.context().clearCookies();
-  await page.goto(link);
+  await returnSignedOut(page, link);
   await expect(page.getByText('You are invited as an operator.')).toBeVisible();
   await expectAccessible(page);
   await page.getByLabel('Your name').fill('Nell');
@@ -117,7 +117,9 @@ test('a removed user is signed out at their next step', async ({ page, mailslot 
   await signIn(page.request, mailslot, member);
   await page.goto('/settings/account');
   await expect(page.getByLabel('Current password')).toBeVisible();
+  await page.getByLabel('Name').focus();
   await mailslot.api('DELETE', `/v1/users/${member.id}`);
-  await page.getByLabel('Name').press('Enter');
+  // The page may have noticed by itself, and the field be gone.
+  await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
 });
