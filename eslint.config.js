@@ -30,17 +30,37 @@ const allowedImports = {
   'lib/contracts': [],
 };
 
-const layerRules = Object.entries(allowedImports).map(([layer, allowed]) => {
-  const forbidden = layers.filter((other) => other !== layer && !allowed.includes(other));
+/** The folders of lib/services. Each may import those before it, so that no two need each other. */
+const services = [
+  ...['audit', 'workers', 'store', 'installation', 'team', 'alerts', 'refusals', 'routes', 'domains', 'emails'],
+  ...['intake', 'retention', 'backup', 'deliveries', 'processing', 'replays', 'webhooks', 'stats', 'metrics'],
+];
+
+/** @param {string} folder @param {string} layer @param {{ regex: string, message: string }[]} more */
+function importRule(folder, layer, more = []) {
+  const forbidden = layers.filter((other) => other !== layer && !allowedImports[layer].includes(other));
   const patterns = [
     { regex: `^@/(${forbidden.join('|')})(/|$)`, message: `${layer} may not import this layer.` },
     { regex: '^\\.\\./', message: 'Import from another folder with "@/", so that the layers can be checked.' },
+    ...more,
   ];
-  return { files: [`${layer}/**/*.{ts,tsx}`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-});
+  return { files: [`${folder}/**/*.{ts,tsx}`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const layerRules = [
+  ...Object.keys(allowedImports).map((layer) => importRule(layer, layer)),
+  ...services.map((folder, index) =>
+    importRule(`lib/services/${folder}`, 'lib/services', [
+      {
+        regex: `^@/lib/services/(?!(${services.slice(0, index + 1).join('|')})/)[^/]+/`,
+        message: `lib/services/${folder} may import only the folders before it in eslint.config.js.`,
+      },
+    ]),
+  ),
+];
 
 export default defineConfig(
-  globalIgnores(['.next', 'dist', 'lib/infra/generated', 'next-env.d.ts', 'test-results', 'playwright-report']),
+  globalIgnores(['.next', 'dist', 'lib/infra/db/generated', 'next-env.d.ts', 'test-results', 'playwright-report']),
   js.configs.recommended,
   tseslint.configs.recommended,
   // The type check knows which names exist.

@@ -3,7 +3,7 @@ import { closeDatabase } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
 import { log } from '@/lib/infra/log';
 import { closeQueue } from '@/lib/infra/queue';
-import { announceWorker } from '@/lib/services/installation/worker-presence';
+import { announceWorker } from '@/lib/services/workers/worker-presence';
 import { Dispatcher } from './delivery/dispatcher';
 import { repeat } from './jobs/repeat';
 import { startJobs } from './jobs/start-jobs';

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { inRoot } from '@/cli/setup/paths.js';
+import { migrationsFolder } from '@/cli/setup/paths.js';
 import { say, UsageError } from '@/cli/setup/run.js';
 import { plural } from '@/lib/contracts/counts';
 import * as value from '@/lib/infra/config/value-types';
@@ -43,7 +43,7 @@ export async function backup(folder: string): Promise<void> {
 
 export async function restore(folder: string): Promise<void> {
   const root = parseFolder(folder);
-  const restoring = () => restoreBackup(root, inRoot('prisma/migrations'));
+  const restoring = () => restoreBackup(root, migrationsFolder);
   const { takenAt, emails, blobs, lost } = await withDatabase('any', restoring);
   console.log(
     `Restored ${plural(emails, 'email')} (${plural(blobs, 'large message')}) as of ${takenAt}. Mailslot can be started.`,

@@ -8,7 +8,7 @@ import { Supervised } from '@/cli/supervisor/supervise';
 import { config } from '@/lib/infra/config';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
 import { closeDatabase } from '@/lib/infra/db';
-import { createPool } from '@/lib/infra/pool';
+import { createPool } from '@/lib/infra/db/pool';
 
 /** Gives the reason, in the driver's one line, if the database cannot run this. */
 function failureOf(statement: string): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import pg from 'pg';
 import { readIfThere } from '@/cli/postgres/leftovers';
 import { findMicromamba } from '@/cli/setup/environment.js';
-import { inRoot } from '@/cli/setup/paths.js';
+import { migrationsFolder } from '@/cli/setup/paths.js';
 import { findPostgres, OLDEST_MAJOR } from '@/cli/setup/postgres-programs.js';
 import { config } from '@/lib/infra/config';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
@@ -56,7 +56,7 @@ async function checkMigrations(client: pg.Client): Promise<Finding | undefined> 
   const history = await client.query(`SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL`);
   const finished = 'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL';
   const applied = history.rowCount ? (await client.query<{ name: string }>(finished)).rows.map(({ name }) => name) : [];
-  const known = fs.globSync('*/migration.sql', { cwd: inRoot('prisma/migrations') }).map((file) => path.dirname(file));
+  const known = fs.globSync('*/migration.sql', { cwd: migrationsFolder }).map((file) => path.dirname(file));
   const unknown = applied.find((name) => !known.includes(name));
   if (unknown) {
     const fix = "Upgrade Mailslot, or give it a database of its own if this is another application's.";
@@ -102,4 +102,10 @@ export async function checkDatabase(): Promise<DatabaseReport> {
   } finally {
     void client.end();
   }
+}
+
+/** What the database showed, on which the other checks depend. */
+export interface Situation {
+  database: DatabaseReport['state'];
+  workerRunning: boolean;
 }

@@ -2,8 +2,8 @@ import type { Domain } from '@/lib/contracts/overview';
 import { config } from '@/lib/infra/config';
 import { createUncachedResolver, isNoRecord } from '@/lib/infra/dns';
 import { listDomains } from '@/lib/services/domains/list-domains';
+import type { Situation } from './database';
 import { causeOf, ok, problem, skipped, warning, type Finding } from './finding';
-import type { Situation } from './run-doctor';
 
 const FIX_RESOLVER = "Check this machine's resolver, or set MAILSLOT_DNS_SERVERS.";
 

@@ -1,8 +1,8 @@
 import { Redis } from 'ioredis';
 import { config } from '@/lib/infra/config';
 import { readBacklog } from '@/lib/services/stats/read-backlog';
+import type { Situation } from './database';
 import { causeOf, ok, PATIENCE_MS, problem, skipped, warning, type Finding } from './finding';
-import type { Situation } from './run-doctor';
 
 /** A busy worker is seconds behind, never this. */
 const OVERDUE_MINUTES = 5;

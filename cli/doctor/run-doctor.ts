@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printable } from '@/cli/printable';
-import { isWorkerRunning } from '@/lib/services/installation/worker-presence';
-import { checkDatabase, type DatabaseReport } from './database';
+import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
+import { checkDatabase, type Situation } from './database';
 import { checkDns } from './dns';
 import { causeOf, PATIENCE_MS, problem, type Finding } from './finding';
 import { checkPorts } from './ports';
@@ -9,12 +9,6 @@ import { checkQueue } from './queue';
 import { checkSettings, loadSettingsReadOnly } from './settings';
 import { checkStore } from './store';
 import { checkTls } from './tls';
-
-/** What the database showed, on which the other checks depend. */
-export interface Situation {
-  database: DatabaseReport['state'];
-  workerRunning: boolean;
-}
 
 type Check = (situation: Situation) => Finding[] | Promise<Finding[]>;
 type Row = Finding & { area: string };

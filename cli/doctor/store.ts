@@ -2,9 +2,9 @@ import { config } from '@/lib/infra/config';
 import { db } from '@/lib/infra/db';
 import { store } from '@/lib/infra/store';
 import { hasDiskRoom } from '@/lib/services/intake/disk-room';
+import type { Situation } from './database';
 import { causeOf, ok, problem, type Finding } from './finding';
 import { folderTrouble } from './folder';
-import type { Situation } from './run-doctor';
 
 async function checkContents({ database }: Situation): Promise<Finding> {
   const { name, readMark } = store();

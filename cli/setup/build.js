@@ -19,7 +19,7 @@ import { run, runTool, step } from './run.js';
 const prismaClient = {
   title: 'Generating the database client',
   inputs: ['prisma', 'prisma.config.ts'],
-  output: 'lib/infra/generated',
+  output: 'lib/infra/db/generated',
   // Generating never runs the schema engine, but Prisma downloads it first unless told where one is.
   make: () => runTool('prisma', ['generate'], { quiet: true, env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath } }),
 };

@@ -25,3 +25,5 @@ export function entriesOf(folder) {
     return [];
   }
 }
+
+export const migrationsFolder = inRoot('prisma/migrations');

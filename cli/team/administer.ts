@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { UsageError } from '@/cli/setup/run.js';
 import { config } from '@/lib/infra/config';
 import { closeDatabase } from '@/lib/infra/db';
-import { createPool } from '@/lib/infra/pool';
+import { createPool } from '@/lib/infra/db/pool';
 import type { Author } from '@/lib/services/team/user-rows';
 
 /** The driver's own error says the cause in one line, which Prisma's does not. */

@@ -1,7 +1,7 @@
 import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from 'bullmq';
 import { config } from './config';
 import { log } from './log';
-import { createPool } from './pool';
+import { createPool } from './db/pool';
 import { singleton } from './singleton';
 
 /** A job only points at rows. If it is lost, the sweep finds the same work a moment later. */

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { createPool } from '@/lib/infra/pool';
+import { createPool } from '@/lib/infra/db/pool';
 import { routesForRecipients } from '@/lib/mail/routing/route-email';
 import { renewLease, takeLease } from '@/lib/services/deliveries/webhook-lease';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import { openSmtp, sleep, startReceiver, until } from '@/tests/support';
 import { sendMany } from '@/tests/support/send-many';
 import { openTransaction } from '@/tests/support/transaction';

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { migrate } from '@/lib/infra/migrate';
+import { migrationsFolder } from '@/cli/setup/paths.js';
+import { migrate } from '@/lib/infra/db/migrate';
 import { freePort, startDatabase, type TestDatabase } from '@/tests/support';
 import { runSql } from '@/tests/support/database';
 import { removeFolder, temporaryFolder } from '@/tests/support/processes';
@@ -34,12 +35,12 @@ test('processes that start together apply each migration once, in order', async 
 
 test("the product's migrations are recorded as Prisma records them", async () => {
   const url = await server.create();
-  const [name] = await migrate(url);
+  const [name] = await migrate(url, migrationsFolder);
   const sql = fs.readFileSync(`prisma/migrations/${name}/migration.sql`);
   expect(await runSql(url, 'SELECT * FROM _prisma_migrations WHERE migration_name = $1', [name])).toMatchObject([
     { checksum: createHash('sha256').update(sql).digest('hex'), finished_at: expect.any(Date), applied_steps_count: 1 },
   ]);
-  expect(await migrate(url)).toEqual([]);
+  expect(await migrate(url, migrationsFolder)).toEqual([]);
 });
 
 test('a failed migration leaves nothing behind, and keeps those before it', async () => {
@@ -65,10 +66,10 @@ test('a migration that changed is refused, unless only its line ends did', async
 
 test('a database that is not UTF8 is refused', async () => {
   const url = await server.create("ENCODING 'LATIN1' TEMPLATE template0");
-  await expect(migrate(url)).rejects.toThrow(/DATABASE_URL has the encoding LATIN1/);
+  await expect(migrate(url, migrationsFolder)).rejects.toThrow(/DATABASE_URL has the encoding LATIN1/);
 });
 
 test('a database that does not answer is named, without its password', async () => {
   const url = `postgresql://me:hunter2@127.0.0.1:${await freePort()}/mail`;
-  await expect(migrate(url)).rejects.toThrow(/^(?!.*hunter2).*DATABASE_URL.*ECONNREFUSED/);
+  await expect(migrate(url, migrationsFolder)).rejects.toThrow(/^(?!.*hunter2).*DATABASE_URL.*ECONNREFUSED/);
 });

@@ -4,7 +4,7 @@ import { patternProblem, testMessage, testSender } from '@/lib/mail/routing/cond
 import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { byRunningOrder, RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
-import { withinReadLimit } from '@/lib/services/routes/backtest-route';
+import { withinReadLimit } from '@/lib/services/processing/backtest-route';
 
 const rule = (recipient: string, id = 'a', priority = 100): RouteRule => ({
   id,

@@ -5,7 +5,7 @@ import type { EmailContent } from '@/lib/mail/digest';
 import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
 import { sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
-import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { causeOf } from '@/lib/webhook/cause';
 import { openSource, type MessageSource } from '@/worker/processing/message-source';
 import { sourceOf } from '@/worker/processing/source-of';

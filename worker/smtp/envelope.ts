@@ -2,7 +2,7 @@ import type { SMTPServerAddress, SMTPServerSession } from 'smtp-server';
 import { config } from '@/lib/infra/config';
 import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
 import { hasDiskRoom } from '@/lib/services/intake/disk-room';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import { refusal, Reply, senderOf } from './replies';
 
 /** RFC 5321 section 4.5.3.1.8 asks for at least this many. */

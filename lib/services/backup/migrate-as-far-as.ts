@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { config } from '@/lib/infra/config';
-import { migrate } from '@/lib/infra/migrate';
+import { migrate } from '@/lib/infra/db/migrate';
 
 /** Gives the database the tables of an earlier release, which a backup from that release fits. */
 export async function migrateAsFarAs(names: string[], migrationsFolder: string): Promise<void> {

@@ -3,7 +3,7 @@ import type pg from 'pg';
 import { config } from '@/lib/infra/config';
 import { createOnce } from '@/lib/infra/config/data-folder';
 import { db } from '@/lib/infra/db';
-import { migrate } from '@/lib/infra/migrate';
+import { migrate } from '@/lib/infra/db/migrate';
 import { store } from '@/lib/infra/store';
 import { eraseEmails } from '@/lib/services/emails/erase-emails';
 import { opensWithOurSecret } from '@/lib/services/installation/prepare-installation';

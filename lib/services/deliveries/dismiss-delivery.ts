@@ -2,8 +2,7 @@ import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { readDelivery } from './read-deliveries';
-import { sameEvent } from './replay-delivery';
+import { readDelivery, sameEvent } from './read-deliveries';
 
 /** Its failed replays go with it: they are all one matter. */
 export async function dismissDelivery(id: string, actor: Actor) {

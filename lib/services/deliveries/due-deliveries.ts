@@ -1,5 +1,5 @@
 import type { DeliveryOrigin } from '@/lib/contracts/deliveries';
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 import type { MessageLocation } from '@/lib/services/emails/stored-email';
 import type { EventEmail, WebhookEvent } from '@/lib/webhook/event';
 

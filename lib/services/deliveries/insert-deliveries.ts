@@ -1,4 +1,4 @@
-import { batchRows, column } from '@/lib/infra/batch-rows';
+import { batchRows, column } from '@/lib/infra/db/batch-rows';
 import type { NewDelivery } from './new-delivery';
 
 const { text, textList, time } = column;

@@ -1,7 +1,7 @@
 import type { DeliveryOrigin } from '@/lib/contracts/deliveries';
 import { newId } from '@/lib/infra/ids';
 import type { Match } from '@/lib/mail/routing/route-email';
-import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { eventIdFor } from '@/lib/webhook/event-id';
 import { formats } from '@/lib/webhook/formats';
 

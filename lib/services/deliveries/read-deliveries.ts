@@ -2,6 +2,7 @@ import { delivery as deliverySchema, type Delivery } from '@/lib/contracts/deliv
 import { notFound } from '@/lib/contracts/errors';
 import { isoOrNull } from '@/lib/contracts/iso';
 import { db, type Prisma } from '@/lib/infra/db';
+import type { Delivery as DeliveryRow } from '@/lib/infra/db/generated/client';
 import { summarizeAttempt } from './present-attempt';
 
 interface Related {
@@ -56,4 +57,10 @@ export async function readDelivery(id: string): Promise<Delivery> {
   const [delivery] = await readDeliveries({ where: { id } });
   if (!delivery) throw notFound('delivery');
   return delivery;
+}
+
+/** A Prisma filter for a delivery's original and all of that one's replays. */
+export function sameEvent({ emailId, eventId, replayOf }: DeliveryRow) {
+  const original = replayOf ?? eventId;
+  return { emailId, OR: [{ eventId: original }, { replayOf: original }] };
 }

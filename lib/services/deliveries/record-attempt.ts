@@ -1,9 +1,9 @@
 import type { DeliveryStatus } from '@/lib/contracts/deliveries';
-import { batchRows, column } from '@/lib/infra/batch-rows';
-import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
+import { batchRows, column } from '@/lib/infra/db/batch-rows';
+import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
-import { timeBin } from '@/lib/services/stats/time-bins';
-import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import { timeBin } from './time-bins';
+import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { formats } from '@/lib/webhook/formats';
 import { succeeded } from '@/lib/webhook/outcome';
 import { nextAttemptTime } from '@/lib/webhook/retry';

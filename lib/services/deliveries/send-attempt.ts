@@ -4,7 +4,7 @@ import { isTestReceiver, TEST_RECEIVER } from '@/lib/contracts/webhook-fields';
 import { config } from '@/lib/infra/config';
 import { outboundAgent } from '@/lib/infra/http/outbound';
 import { post } from '@/lib/infra/http/post';
-import type { Endpoint } from '@/lib/services/webhooks/endpoint';
+import type { Endpoint } from '@/lib/services/routes/endpoint';
 import type { MessageAccess, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
 import { formats } from '@/lib/webhook/formats';
 import type { Outcome } from '@/lib/webhook/outcome';

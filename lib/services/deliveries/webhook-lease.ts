@@ -1,4 +1,4 @@
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 
 /** One worker at a time sends to a webhook, which is what makes its limits hold across workers. */
 export const LEASE_SECONDS = 10;

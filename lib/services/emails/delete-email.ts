@@ -1,7 +1,7 @@
 import type { Actor } from '@/lib/contracts/roles';
 import { store } from '@/lib/infra/store';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from '@/lib/services/routes/change-routing';
 import { eraseEmails } from './erase-emails';
 import { lockEmail } from './lock-email';
 

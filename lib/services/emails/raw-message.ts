@@ -1,5 +1,5 @@
 import { notFound } from '@/lib/contracts/errors';
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { db } from '@/lib/infra/db';
 import { streamedBlob } from '@/lib/infra/store';

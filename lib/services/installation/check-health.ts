@@ -1,5 +1,5 @@
 import { ApiError } from '@/lib/contracts/errors';
-import { isWorkerRunning } from './worker-presence';
+import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
 
 const unavailable = (field: string, message: string) => new ApiError('unavailable', message, [{ field, message }]);
 

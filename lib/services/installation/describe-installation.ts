@@ -3,7 +3,7 @@ import { config } from '@/lib/infra/config';
 import { db } from '@/lib/infra/db';
 import { decrypt } from '@/lib/infra/secrets';
 import manifest from '@/package.json' with { type: 'json' };
-import { isWorkerRunning } from './worker-presence';
+import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
 
 export async function describeInstallation(): Promise<Installation> {
   const { url, hostname, localMode, smtp } = config();

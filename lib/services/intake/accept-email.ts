@@ -1,5 +1,5 @@
-import { batchRows, column } from '@/lib/infra/batch-rows';
-import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
+import { batchRows, column } from '@/lib/infra/db/batch-rows';
+import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { newId } from '@/lib/infra/ids';
 import { store } from '@/lib/infra/store';

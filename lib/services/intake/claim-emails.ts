@@ -1,4 +1,4 @@
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
 
 /** For this long a worker has an email to itself. Should it take longer, a second one only repeats the work. */

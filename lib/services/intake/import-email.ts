@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/contracts/roles';
 import { config } from '@/lib/infra/config';
 import { enqueue } from '@/lib/infra/queue';
 import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import { acceptEmail } from './accept-email';
 import { hasDiskRoom } from './disk-room';
 import { Spool } from './spool';

@@ -1,4 +1,4 @@
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { chooseThread, type Lineage } from '@/lib/mail/thread';
 

@@ -1,6 +1,6 @@
 import type { RoutingRun } from '@/lib/contracts/timeline';
-import { batchRows, column, type PackedWords } from '@/lib/infra/batch-rows';
-import { batchStatement, isRowFault } from '@/lib/infra/batch-sql';
+import { batchRows, column, type PackedWords } from '@/lib/infra/db/batch-rows';
+import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import type { EmailDigest } from '@/lib/mail/digest';
 import type { RoutingOutcome } from '@/lib/mail/routing/route-email';

@@ -1,5 +1,5 @@
 import type { SignatureResults } from '@/lib/infra/authentication/verify-signatures';
-import { packWords } from '@/lib/infra/batch-rows';
+import { packWords } from '@/lib/infra/db/batch-rows';
 import type { EmailContent } from '@/lib/mail/digest';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import { matchedRoutes, routesForRecipients, type RecipientRoutes } from '@/lib/mail/routing/route-email';
@@ -7,8 +7,8 @@ import { routeTerm } from '@/lib/mail/search/terms';
 import { planDeliveries, type NewDelivery } from '@/lib/services/deliveries/new-delivery';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
 import { postponeEmail } from '@/lib/services/intake/claim-emails';
-import { applyRoutes, messageConditions } from '@/lib/services/routing/apply-routes';
-import { currentSnapshot, type Snapshot } from '@/lib/services/routing/snapshot';
+import { applyRoutes, messageConditions } from './apply-routes';
+import { currentSnapshot, type Snapshot } from '@/lib/services/routes/snapshot';
 import type { MessageView } from '@/lib/webhook/event';
 import { formatReads } from '@/lib/webhook/formats';
 import { assignThread } from './assign-thread';

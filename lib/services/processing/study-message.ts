@@ -1,6 +1,6 @@
 import type { Condition } from '@/lib/contracts/route-fields';
 import { authenticationFacts } from '@/lib/infra/authentication/authentication-facts';
-import { packWords } from '@/lib/infra/batch-rows';
+import { packWords } from '@/lib/infra/db/batch-rows';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';

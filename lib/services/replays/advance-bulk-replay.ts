@@ -1,6 +1,6 @@
 import type { DeliveryFilter, DeliveryOrigin } from '@/lib/contracts/deliveries';
 import { db, type Transaction } from '@/lib/infra/db';
-import type { BulkReplay as BulkReplayRow } from '@/lib/infra/generated/client';
+import type { BulkReplay as BulkReplayRow } from '@/lib/infra/db/generated/client';
 import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
 import { planReplay } from '@/lib/services/deliveries/new-delivery';
 import { replayable } from './replayable';

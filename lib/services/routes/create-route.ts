@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/contracts/roles';
 import { DEFAULT_PRIORITY, type NewRoute } from '@/lib/contracts/routes';
 import { newId } from '@/lib/infra/ids';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from './change-routing';
 import { checkRoute } from './check-route';
 import { presentRoute } from './present-route';
 

@@ -1,6 +1,6 @@
 import type { Actor } from '@/lib/contracts/roles';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from './change-routing';
 import { findRoute } from './get-route';
 
 export const deleteRoute = (id: string, actor: Actor) =>

@@ -1,7 +1,7 @@
 import { notFound } from '@/lib/contracts/errors';
 import { db, type Transaction } from '@/lib/infra/db';
 import { opensAddress } from '@/lib/mail/routing/judge-recipient';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
+import { currentSnapshot } from './snapshot';
 import { presentRoute } from './present-route';
 
 export async function findRoute(tx: Transaction, id: string) {

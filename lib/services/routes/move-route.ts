@@ -2,7 +2,7 @@ import { invalidField } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { prioritiesAfterMove } from '@/lib/mail/routing/reorder';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from './change-routing';
 import { findRoute } from './get-route';
 import { RUNNING_ORDER } from './list-routes';
 

@@ -1,6 +1,6 @@
 import type { Action, Condition } from '@/lib/contracts/route-fields';
 import type { Route } from '@/lib/contracts/routes';
-import type { Route as RouteRow } from '@/lib/infra/generated/client';
+import type { Route as RouteRow } from '@/lib/infra/db/generated/client';
 import type { RouteRule } from '@/lib/mail/routing/route-table';
 
 export function toRule({ id, name, recipient, priority, stop, enabled, conditions, actions }: RouteRow): RouteRule {

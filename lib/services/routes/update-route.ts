@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/contracts/roles';
 import type { RouteChanges } from '@/lib/contracts/routes';
 import { describeChanges } from '@/lib/services/audit/describe-changes';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from './change-routing';
 import { checkRoute } from './check-route';
 import { findRoute } from './get-route';
 import { presentRoute } from './present-route';

@@ -2,7 +2,7 @@ import type { Stats, StatsQuery } from '@/lib/contracts/overview';
 import { db, Prisma } from '@/lib/infra/db';
 import { idFloor } from '@/lib/infra/ids';
 import { readBacklog } from './read-backlog';
-import { percentileMs } from './time-bins';
+import { percentileMs } from '@/lib/services/deliveries/time-bins';
 
 const HOUR_MS = 3_600_000;
 const RANGES = { '24h': { buckets: 24, hours: 1 }, '7d': { buckets: 28, hours: 6 }, '30d': { buckets: 30, hours: 24 } };

@@ -1,8 +1,8 @@
 import { db } from '@/lib/infra/db';
-import { createPool } from '@/lib/infra/pool';
+import { createPool } from '@/lib/infra/db/pool';
 import { store } from '@/lib/infra/store';
 import type { Store } from '@/lib/infra/store/store-type';
-import { isWorkerRunning } from '@/lib/services/installation/worker-presence';
+import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
 import { claimStore, markOf, successorId } from './claim-store';
 import { blobsOfEmails, copyBlobs } from './copy-blobs';
 import { requireOwnStore } from './pair-store';

@@ -1,7 +1,7 @@
 import { RateLimiterPostgres } from 'rate-limiter-flexible';
 import { ApiError } from '@/lib/contracts/errors';
 import { throttledMessage } from '@/lib/contracts/sign-in';
-import { createPool } from '@/lib/infra/pool';
+import { createPool } from '@/lib/infra/db/pool';
 import { singleton } from '@/lib/infra/singleton';
 import { keyedDigest } from './tokens';
 

@@ -4,7 +4,7 @@ import type { NewWebhook } from '@/lib/contracts/webhooks';
 import { newId } from '@/lib/infra/ids';
 import { encrypt } from '@/lib/infra/secrets';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from '@/lib/services/routes/change-routing';
 import { newSecret } from '@/lib/webhook/signature';
 import { getWebhook } from './read-webhooks';
 import { secretColumns } from './secret-columns';

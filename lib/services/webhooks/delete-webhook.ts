@@ -4,7 +4,7 @@ import type { Transaction } from '@/lib/infra/db';
 import { encrypt } from '@/lib/infra/secrets';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { leadingTo } from '@/lib/services/routes/present-route';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from '@/lib/services/routes/change-routing';
 import { findWebhook } from './find-webhook';
 
 /** A deleted webhook's deliveries can go nowhere, so they stop asking for attention. Their emails stay. */

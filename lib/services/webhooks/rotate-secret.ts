@@ -2,7 +2,7 @@ import { isoOrNull } from '@/lib/contracts/iso';
 import type { Actor } from '@/lib/contracts/roles';
 import { encrypt } from '@/lib/infra/secrets';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { changeRouting } from '@/lib/services/routing/change-routing';
+import { changeRouting } from '@/lib/services/routes/change-routing';
 import { newSecret } from '@/lib/webhook/signature';
 import { findWebhook } from './find-webhook';
 

@@ -1,10 +1,10 @@
 import { invalidField } from '@/lib/contracts/errors';
 import { isTestReceiver } from '@/lib/contracts/webhook-fields';
 import type { WebhookChanges } from '@/lib/contracts/webhooks';
-import type { Webhook as WebhookRow } from '@/lib/infra/generated/client';
+import type { Webhook as WebhookRow } from '@/lib/infra/db/generated/client';
 import { assertReachable, splitCredentials } from '@/lib/infra/http/split-url';
 import { encrypt } from '@/lib/infra/secrets';
-import { openHeaders } from './endpoint';
+import { openHeaders } from '@/lib/services/routes/endpoint';
 
 type Columns = Pick<WebhookRow, 'url' | 'credentials' | 'headers' | 'headerNames'>;
 type Given = Pick<WebhookChanges, 'url' | 'headers' | 'removeCredentials'>;

@@ -2,7 +2,7 @@ import type { Attempt } from '@/lib/contracts/attempts';
 import { db } from '@/lib/infra/db';
 import { presentAttempt } from '@/lib/services/deliveries/present-attempt';
 import { sendAttempt } from '@/lib/services/deliveries/send-attempt';
-import { toEndpoint } from './endpoint';
+import { toEndpoint } from '@/lib/services/routes/endpoint';
 import { findWebhook } from './find-webhook';
 import { sampleEvent } from './sample-event';
 

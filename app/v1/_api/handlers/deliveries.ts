@@ -2,7 +2,7 @@ import { api } from '@/app/v1/_api/implementer';
 import { dismissDelivery } from '@/lib/services/deliveries/dismiss-delivery';
 import { getDelivery } from '@/lib/services/deliveries/get-delivery';
 import { listDeliveries } from '@/lib/services/deliveries/list-deliveries';
-import { replayDelivery } from '@/lib/services/deliveries/replay-delivery';
+import { replayDelivery } from '@/lib/services/replays/replay-delivery';
 import { cancelBulkReplay } from '@/lib/services/replays/cancel-bulk-replay';
 import { getBulkReplay, listBulkReplays } from '@/lib/services/replays/read-bulk-replays';
 import { startBulkReplay } from '@/lib/services/replays/start-bulk-replay';

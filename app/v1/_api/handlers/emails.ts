@@ -5,10 +5,10 @@ import { downloadAttachment, rawDownload } from '@/lib/services/emails/downloads
 import { getEmail } from '@/lib/services/emails/get-email';
 import { listEmails } from '@/lib/services/emails/list-emails';
 import { loadRawMessage } from '@/lib/services/emails/raw-message';
-import { readTimeline } from '@/lib/services/emails/read-timeline';
+import { readTimeline } from '@/lib/services/deliveries/read-timeline';
 import { renderHtml } from '@/lib/services/emails/render-html';
-import { replayEmail } from '@/lib/services/emails/replay-email';
-import { rerouteEmail, rerouteEmails } from '@/lib/services/emails/reroute-email';
+import { replayEmail } from '@/lib/services/replays/replay-email';
+import { rerouteEmail, rerouteEmails } from '@/lib/services/processing/reroute-email';
 import { importEmail } from '@/lib/services/intake/import-email';
 
 export const emails = {

@@ -1,5 +1,5 @@
 import { api } from '@/app/v1/_api/implementer';
-import { backtestRoute } from '@/lib/services/routes/backtest-route';
+import { backtestRoute } from '@/lib/services/processing/backtest-route';
 import { createRoute } from '@/lib/services/routes/create-route';
 import { deleteRoute } from '@/lib/services/routes/delete-route';
 import { getRoute } from '@/lib/services/routes/get-route';

@@ -6,12 +6,12 @@ import { matchedRoutes } from '@/lib/mail/routing/route-email';
 import { routeTerm } from '@/lib/mail/search/terms';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
-import { routeAgain } from '@/lib/services/routing/route-again';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
-import { findEventEmail } from './event-email';
-import { getEmailSummary } from './get-email';
-import { listEmails } from './list-emails';
-import { lockEmail, stillProcessing } from './lock-email';
+import { routeAgain } from './route-again';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
+import { findEventEmail } from '@/lib/services/emails/event-email';
+import { getEmailSummary } from '@/lib/services/emails/get-email';
+import { listEmails } from '@/lib/services/emails/list-emails';
+import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
 
 export async function rerouteEmail(id: string, actor: Actor) {
   const [email, { table, endpoints }] = await Promise.all([findEventEmail(id), currentSnapshot()]);

@@ -2,7 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import { closeBatchPool } from './batch-sql';
 import { Prisma, PrismaClient } from './generated/client';
 import { createPool } from './pool';
-import { singleton } from './singleton';
+import { singleton } from '@/lib/infra/singleton';
 
 export { Prisma };
 export type Transaction = Prisma.TransactionClient;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import pg from 'pg';
 import { createPool } from './pool';
-import { singleton } from './singleton';
+import { singleton } from '@/lib/infra/singleton';
 
 // These statements find a few rows by key. A plan is kept for a connection's life, and one that was made
 // while a table was still empty must not scan that table once it has grown.

@@ -5,10 +5,10 @@ import { enqueue } from '@/lib/infra/queue';
 import { recipientsForWebhook } from '@/lib/mail/routing/recipients-for-webhook';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
-import { queueReplay } from '@/lib/services/deliveries/replay-delivery';
-import { currentSnapshot } from '@/lib/services/routing/snapshot';
-import { digestOf } from './event-email';
-import { lockEmail, stillProcessing } from './lock-email';
+import { queueReplay } from './replay-delivery';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
+import { digestOf } from '@/lib/services/emails/event-email';
+import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
 
 export async function replayEmail(emailId: string, chosenId: string | undefined, actor: Actor) {
   const { table, endpoints } = await currentSnapshot();

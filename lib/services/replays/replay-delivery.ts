@@ -1,18 +1,12 @@
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { db, type Transaction } from '@/lib/infra/db';
-import type { Delivery as DeliveryRow } from '@/lib/infra/generated/client';
+import type { Delivery as DeliveryRow } from '@/lib/infra/db/generated/client';
 import { enqueue } from '@/lib/infra/queue';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { lockEmail } from '@/lib/services/emails/lock-email';
-import { asPending, planReplay } from './new-delivery';
-import { readDelivery } from './read-deliveries';
-
-/** A Prisma filter for a delivery's original and all of that one's replays. */
-export function sameEvent({ emailId, eventId, replayOf }: DeliveryRow) {
-  const original = replayOf ?? eventId;
-  return { emailId, OR: [{ eventId: original }, { replayOf: original }] };
-}
+import { asPending, planReplay } from '@/lib/services/deliveries/new-delivery';
+import { readDelivery, sameEvent } from '@/lib/services/deliveries/read-deliveries';
 
 /** Gives the id of the new replay, or of one that has had no attempt yet. The caller holds the email's lock. */
 export async function queueReplay(tx: Transaction, source: DeliveryRow, actor: Actor): Promise<string> {

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { config } from './config';
-import { log } from './log';
+import { config } from '@/lib/infra/config';
+import { log } from '@/lib/infra/log';
 
 /** A server that is tuned to answer before it has flushed would lose mail that got its 250. A stricter setting stays. */
 const FLUSH_COMMITS = `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;

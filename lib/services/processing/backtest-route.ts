@@ -5,9 +5,9 @@ import { routesForRecipients } from '@/lib/mail/routing/route-email';
 import { RouteTable } from '@/lib/mail/routing/route-table';
 import { digestOf } from '@/lib/services/emails/event-email';
 import { listEmails } from '@/lib/services/emails/list-emails';
-import { messageConditions } from '@/lib/services/routing/apply-routes';
-import { routeAgain } from '@/lib/services/routing/route-again';
-import { patternProblems } from './check-route';
+import { messageConditions } from './apply-routes';
+import { routeAgain } from './route-again';
+import { patternProblems } from '@/lib/services/routes/check-route';
 
 const RECENT_EMAILS = 500;
 const SAMPLE_SIZE = 10;

@@ -2,10 +2,10 @@ import type { Delivery } from '@/lib/contracts/deliveries';
 import { notFound } from '@/lib/contracts/errors';
 import type { TimelineEntry } from '@/lib/contracts/timeline';
 import { db } from '@/lib/infra/db';
-import type { Attempt as AttemptRow, Email as EmailRow, Reading } from '@/lib/infra/generated/client';
-import { summarizeAttempt } from '@/lib/services/deliveries/present-attempt';
-import { readDeliveries } from '@/lib/services/deliveries/read-deliveries';
-import { digestOf, routingOf } from './event-email';
+import type { Attempt as AttemptRow, Email as EmailRow, Reading } from '@/lib/infra/db/generated/client';
+import { summarizeAttempt } from './present-attempt';
+import { readDeliveries } from './read-deliveries';
+import { digestOf, routingOf } from '@/lib/services/emails/event-email';
 
 function arrivalEntries(email: EmailRow, reading: Reading | null): TimelineEntry[] {
   const { clientIp, helo, tls, connectedAt, mailFrom, recipients, sizeBytes, importedBy } = email;

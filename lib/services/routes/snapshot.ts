@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { batchStatement } from '@/lib/infra/batch-sql';
+import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { db } from '@/lib/infra/db';
 import { singleton } from '@/lib/infra/singleton';
 import { RouteTable } from '@/lib/mail/routing/route-table';
-import { toRule } from '@/lib/services/routes/present-route';
-import { toEndpoint, type Endpoint } from '@/lib/services/webhooks/endpoint';
+import { toRule } from './present-route';
+import { toEndpoint, type Endpoint } from './endpoint';
 
 /**
  * A process trusts its snapshot for this long after it began to check it, and the API waits this long before it

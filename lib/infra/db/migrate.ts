@@ -3,9 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import pg from 'pg';
 
-// This file and its bundle in dist/cli are both two folders below the package's root.
-const MIGRATIONS_FOLDER = path.join(import.meta.dirname, '../../prisma/migrations');
-
 /** The lock that Prisma Migrate takes, so that it waits for us and we for it. */
 const MIGRATION_LOCK = 72707369;
 
@@ -31,7 +28,7 @@ interface Migration {
  * Applies the migrations that the database lacks, each in a transaction, and resolves to their names. Any number of
  * processes may call it at once. Prisma's own schema engine is a download that a closed network refuses.
  */
-export async function migrate(databaseUrl: string, folder = MIGRATIONS_FOLDER): Promise<string[]> {
+export async function migrate(databaseUrl: string, folder: string): Promise<string[]> {
   const migrations = readMigrations(folder);
   const client = await connect(databaseUrl);
   try {

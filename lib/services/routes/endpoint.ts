@@ -1,5 +1,5 @@
 import type { FormatName } from '@/lib/contracts/webhook-fields';
-import type { Webhook as WebhookRow } from '@/lib/infra/generated/client';
+import type { Webhook as WebhookRow } from '@/lib/infra/db/generated/client';
 import { basicAuthorization } from '@/lib/infra/http/split-url';
 import { decrypt } from '@/lib/infra/secrets';
 
