@@ -1,11 +1,17 @@
 import { domainToASCII } from 'node:url';
 
+/** Twice what DNS allows, for accents that are written apart from their letters. */
+const MAX_WRITTEN_LENGTH = 512;
+
+/** Empty for what cannot be a domain. Punycode takes time with the square of a label's length, hence the limit. */
+export const toALabels = (domain: string) => (domain.length > MAX_WRITTEN_LENGTH ? '' : domainToASCII(domain));
+
 /** An address's domain as DNS spells it: lower case, A-labels, no final dot. Absent when it has no usable one. */
 export function domainOf(address: string): string | undefined {
   const at = address.lastIndexOf('@');
   if (at < 0) return undefined;
   const written = address.slice(at + 1).replace(/\.$/, '');
-  const domain = /\P{ASCII}/u.test(written) ? domainToASCII(written) : written.toLowerCase();
+  const domain = /\P{ASCII}/u.test(written) ? toALabels(written) : written.toLowerCase();
   return /^[\w.-]{1,253}$/.test(domain) ? domain : undefined;
 }
 

@@ -1,4 +1,5 @@
-import { domainToASCII } from 'node:url';
+import { toALabels } from './address-domain';
+import { normalize } from './normalize';
 
 interface AddressParts {
   local: string;
@@ -8,11 +9,11 @@ interface AddressParts {
 
 const NON_ASCII = /[^\0-\x7f]/;
 
-const asciiDomain = (domain: string) => (NON_ASCII.test(domain) ? domainToASCII(domain) || domain : domain);
+const asciiDomain = (domain: string) => (NON_ASCII.test(domain) ? toALabels(domain) || domain : domain);
 
 /** The one spelling by which envelope addresses and route patterns are compared. */
 export function canonicalParts(address: string): AddressParts {
-  const lower = address.toLowerCase().normalize();
+  const lower = normalize(address.toLowerCase());
   const at = lower.lastIndexOf('@');
   if (at < 0) return { local: lower, domain: '' };
   // RFC 5321 section 4.1.2: quotes around a local part do not change it.

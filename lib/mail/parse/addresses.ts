@@ -1,20 +1,45 @@
 import addressparser from 'nodemailer-10/lib/addressparser';
 import type { Mailbox } from '@/lib/mail/parsed-email';
 import { decodeEncodedWords, type HeaderCharset } from './header-text';
+import { LIMIT_PROBLEMS, MAX_ADDRESS_FIELD_BYTES, MAX_ADDRESS_LENGTH, MAX_MAILBOXES } from './limits';
 
 const Q_WORD = /=\?[^?\s]+\?q\?[^?\s]*\?=/gi;
 const ADDRESS = /^[^\s@]+@[^\s@]+$/;
 
-/** The mailboxes of an address field, with groups opened. Names are decoded last, so they cannot add an address. */
-export function readMailboxes(field: string, charset: HeaderCharset): Mailbox[] {
-  // RFC 2047 section 5 forbids these characters in an encoded name, but senders leave them in.
-  const escaped = field.replace(Q_WORD, (word) =>
-    word.replace(/[,;:()"]/g, (special) => `=${special.charCodeAt(0).toString(16)}`),
-  );
-  const entries = addressparser(escaped, { flatten: true }).map(({ address, name }) => ({
-    address,
-    name: decodeEncodedWords(name, charset).trim(),
-  }));
+/** The mailboxes in all fields of one name, with groups opened. A limit that they pass is added to `problems`. */
+export function readMailboxes(fields: string[], charset: HeaderCharset, problems: Set<string>): Mailbox[] {
+  const mailboxes: Mailbox[] = [];
+  let room = MAX_ADDRESS_FIELD_BYTES;
+  for (const field of fields) {
+    const escaped = escapeEncodedNames(field);
+    const size = Buffer.byteLength(escaped);
+    const entries = size > room ? wholeEntriesWithin(escaped, room) : entriesOf(escaped);
+    room -= size;
+    for (const mailbox of toMailboxes(entries, charset)) {
+      if (mailbox.address.length > MAX_ADDRESS_LENGTH) problems.add(LIMIT_PROBLEMS.address);
+      else mailboxes.push(mailbox);
+    }
+    if (room < 0 || mailboxes.length > MAX_MAILBOXES) {
+      problems.add(LIMIT_PROBLEMS.mailboxes);
+      return mailboxes.slice(0, MAX_MAILBOXES);
+    }
+  }
+  return mailboxes;
+}
+
+/** RFC 2047 section 5 forbids these characters in an encoded name, but senders leave them in. */
+const escapeEncodedNames = (field: string) =>
+  field.replace(Q_WORD, (word) => word.replace(/[,;:()"]/g, (special) => `=${special.charCodeAt(0).toString(16)}`));
+
+const entriesOf = (field: string): Required<Mailbox>[] => addressparser(field, { flatten: true });
+
+/** The last entry is the one that was cut. The added letter makes sure that there is one, even just after a comma. */
+const wholeEntriesWithin = (field: string, bytes: number) =>
+  entriesOf(`${Buffer.from(field).toString('utf8', 0, bytes)}x`).slice(0, -1);
+
+/** Names are decoded last, so they cannot add an address. */
+function toMailboxes(written: Required<Mailbox>[], charset: HeaderCharset): Mailbox[] {
+  const entries = written.map(({ address, name }) => ({ address, name: decodeEncodedWords(name, charset).trim() }));
   const found = entries.some(({ address }) => address) ? entries : entries.map(({ name }) => salvage(name));
   return found.filter(({ address }) => address).map(({ address, name }) => (name ? { address, name } : { address }));
 }

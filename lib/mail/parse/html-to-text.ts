@@ -1,4 +1,5 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { contains } from '@/lib/mail/contains';
 import { TextLayout } from './text-layout';
 
 const words = (list: string) => new Set(list.split(' '));
@@ -35,7 +36,7 @@ export function htmlToText(html: string): string {
 
   function endLink() {
     const shown = link?.text.trim();
-    if (link && shown && !link.url.includes(shown) && !shown.includes(link.url)) layout.write(` <${link.url}>`);
+    if (link && shown && !contains(link.url, shown) && !contains(shown, link.url)) layout.write(` <${link.url}>`);
     link = undefined;
   }
 

@@ -12,6 +12,13 @@ export const MAX_HEADER_BYTES = 1 * MB;
 /** The headers of all parts together, which are held while the message is read. */
 const MAX_TOTAL_HEADER_BYTES = 8 * MB;
 
+/** Each of From, To, Cc and Reply-To, with its repeats. Mail services let one email go to 100 to 2,000 people. */
+export const MAX_MAILBOXES = 2000;
+export const MAX_ADDRESS_FIELD_BYTES = 256 * 1024;
+
+/** Twice what SMTP can carry (RFC 5321 section 4.5.3.1.3). */
+export const MAX_ADDRESS_LENGTH = 512;
+
 /** Plain text and HTML together, as sent. */
 export const MAX_BODY_BYTES = 16 * MB;
 
@@ -30,6 +37,8 @@ export const LIMIT_PROBLEMS = {
   parts: `The message has more than ${MAX_PARTS} parts. The rest are only in the raw message.`,
   header: `A header is larger than ${MAX_HEADER_BYTES / MB} MB. The rest of it is only in the raw message.`,
   totalHeaders: `The parts' headers are larger than ${MAX_TOTAL_HEADER_BYTES / MB} MB together. Later parts are only in the raw message.`,
+  mailboxes: `An address field has more than ${MAX_MAILBOXES} addresses or ${MAX_ADDRESS_FIELD_BYTES / 1024} KB. The rest of it is only in the raw message.`,
+  address: `An address is longer than ${MAX_ADDRESS_LENGTH} characters. It is only in the raw message.`,
   body: `The text is larger than ${MAX_BODY_BYTES / MB} MB. It is cut there, and kept whole as an attachment.`,
   rtf: `The rich text in a winmail.dat is larger than ${MAX_RTF_BYTES / MB} MB, so it was not read.`,
   wrappers: `The message has more than ${MAX_WRAPPERS} winmail.dat or S/MIME wrappers. The rest are kept unopened.`,

@@ -6,11 +6,15 @@ import { decodeHeaderText, decodeRawBytes, type HeaderCharset } from './header-t
 
 type MessageFields = Omit<ParsedEmail, 'text' | 'html' | 'hasText' | 'hasHtml' | 'attachments' | 'problems'>;
 
-/** What the message's own header says. */
-export function readMessageFields(fields: RawField[], charset: HeaderCharset): MessageFields {
-  const all = (key: string) => fields.filter((field) => field.key === key);
-  const mailboxes = (key: string) =>
-    all(key).flatMap(({ value }) => readMailboxes(decodeRawBytes(value, charset), charset));
+/** What the message's own header says. A limit that it passes is added to `problems`. */
+export function readMessageFields(
+  fields: RawField[],
+  charset: HeaderCharset,
+  problems = new Set<string>(),
+): MessageFields {
+  const all = (key: string) =>
+    fields.filter((field) => field.key === key).map(({ value }) => decodeRawBytes(value, charset));
+  const mailboxes = (key: string) => readMailboxes(all(key), charset, problems);
   const text = (key: string) => decodeHeaderText(fieldValue(fields, key) ?? '', charset).trim();
   return {
     headers: fields.map(({ name, value }) => ({ name, value: decodeHeaderText(value, charset) })),

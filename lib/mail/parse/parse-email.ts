@@ -25,7 +25,7 @@ export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
   const contents = new ContentsReader(raw, charset, allowance);
   const passages = await contents.readBody(root);
   const hasHtml = passages.some((passage) => passage.html);
-  const email = Object.assign(readMessageFields(root.fields, charset), {
+  const email = Object.assign(readMessageFields(root.fields, charset, allowance.problems), {
     text: joinText(passages),
     hasText: passages.some((passage) => passage.plain !== undefined),
     hasHtml,

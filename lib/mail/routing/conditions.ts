@@ -4,7 +4,9 @@ import type { Condition } from '@/lib/contracts/route-fields';
 import type { TestedCondition } from '@/lib/contracts/timeline';
 import { withAsciiDomain } from '@/lib/mail/address';
 import { truncate, visibleText } from '@/lib/mail/clean-text';
+import { contains } from '@/lib/mail/contains';
 import type { EmailDigest } from '@/lib/mail/digest';
+import { normalize } from '@/lib/mail/normalize';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 
 const SHOWN_CHARACTERS = 120;
@@ -44,15 +46,14 @@ const HAS_TWIN = new RegExp(Object.keys(SAME_AS).join('|'), 'g');
 
 /** Mail programs wrap lines and pad with no-break spaces where people see one space. */
 const fold = (text: string) =>
-  visibleText(text)
-    .normalize()
+  normalize(visibleText(text))
     .toLowerCase()
     .replace(HAS_TWIN, (found) => SAME_AS[found] ?? found)
     .replace(/\s+/g, ' ');
 
 function holds({ operator, value }: Condition, text: string): boolean {
-  if (operator === 'matches') return patterns.memo(value).test(visibleText(text).normalize());
-  return operator === 'equals' ? fold(text).trim() === fold(value).trim() : fold(text).includes(fold(value));
+  if (operator === 'matches') return patterns.memo(value).test(normalize(visibleText(text)));
+  return operator === 'equals' ? fold(text).trim() === fold(value).trim() : contains(fold(text), fold(value));
 }
 
 /** A field can have several values, or none: a test of nothing is false, so that its negation holds. */

@@ -1,4 +1,5 @@
 import { visibleText } from '@/lib/mail/clean-text';
+import { normalize } from '@/lib/mail/normalize';
 
 /** Once a text is folded, all that it has beyond ASCII belongs to words. */
 const WORD = /[a-z0-9\x80-\uffff]+/g;
@@ -32,12 +33,11 @@ const PLAIN_LETTERS: Record<string, string> = {
 /** Without case and accents. */
 export function foldForSearch(text: string): string {
   if (!NON_ASCII.test(text)) return text.toLowerCase();
-  return text
-    .normalize('NFKD')
+  const plain = normalize(text, 'NFKD')
     .toLowerCase()
     .replace(ACCENTS, '')
-    .replace(/[ßæœøłđðþıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .normalize();
+    .replace(/[ßæœøłđðþıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+  return normalize(plain);
 }
 
 /** A ligature or a fraction can fold to several words. */
