@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import pg from 'pg';
 import { readIfThere } from '@/cli/postgres/leftovers';
@@ -7,6 +6,8 @@ import { migrationsFolder } from '@/cli/setup/paths.js';
 import { findPostgres, OLDEST_MAJOR } from '@/cli/setup/postgres-programs.js';
 import { config } from '@/lib/infra/config';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
+import { readMigrations } from '@/lib/infra/db/migration-files';
+import { appliedMigrations } from '@/lib/infra/db/migration-history';
 import { decrypt } from '@/lib/infra/secrets';
 import { causeOf, ok, PATIENCE_MS, problem, warning, type Finding } from './finding';
 
@@ -52,17 +53,21 @@ async function checkServer(client: pg.Client): Promise<Finding[]> {
   return findings;
 }
 
-async function checkMigrations(client: pg.Client): Promise<Finding | undefined> {
-  const history = await client.query(`SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL`);
-  const finished = 'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL';
-  const applied = history.rowCount ? (await client.query<{ name: string }>(finished)).rows.map(({ name }) => name) : [];
-  const known = fs.globSync('*/migration.sql', { cwd: migrationsFolder }).map((file) => path.dirname(file));
-  const unknown = applied.find((name) => !known.includes(name));
+async function checkMigrations(client: pg.Client): Promise<DatabaseReport> {
+  const applied = await appliedMigrations(client);
+  const known = readMigrations(migrationsFolder);
+  const unknown = applied.find((name) => !known.some((migration) => migration.name === name));
   if (unknown) {
     const fix = "Upgrade Mailslot, or give it a database of its own if this is another application's.";
-    return problem(`It has the migration ${unknown}, which this release does not know.`, fix);
+    const finding = problem(`It has the migration ${unknown}, which this release does not know.`, fix);
+    return { state: 'unprepared', findings: [finding] };
   }
-  if (applied.length < known.length) return ok('The next start will bring its tables up to date.');
+  const pending = known.filter(({ name }) => !applied.includes(name));
+  if (pending.some(({ index }) => !index))
+    return { state: 'unprepared', findings: [ok('The next start will bring its tables up to date.')] };
+  const fix = 'Mailslot does that while it runs. If this stays, look at what it printed about the migration.';
+  const unbuilt = ({ name }: { name: string }) => warning(`Migration ${name} has yet to change an index.`, fix);
+  return { state: 'ready', findings: pending.map(unbuilt) };
 }
 
 async function checkSecret(client: pg.Client): Promise<Finding[]> {
@@ -87,9 +92,8 @@ export async function checkDatabase(): Promise<DatabaseReport> {
   try {
     await client.connect();
     const server = await checkServer(client);
-    const migrations = await checkMigrations(client);
-    if (migrations) return { state: 'unprepared', findings: [...server, migrations] };
-    return { state: 'ready', findings: [...server, ...(await checkSecret(client))] };
+    const { state, findings } = await checkMigrations(client);
+    return { state, findings: [...server, ...findings, ...(state === 'ready' ? await checkSecret(client) : [])] };
   } catch (error) {
     const isStopped = isPrivate && ['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '');
     const fix = isPrivate

@@ -7,7 +7,8 @@ export async function prepareDatabase({ setupLink }: { setupLink: boolean }): Pr
   const child = forkProcess('prepare', setupLink ? ['--setup-link'] : []);
   const abandon = () => child.kill();
   process.once('exit', abandon);
-  const result = await firstMessage<Preparation>(child, 'the migration').finally(() => process.off('exit', abandon));
+  child.once('exit', () => process.off('exit', abandon));
+  const result = await firstMessage<Preparation>(child, 'the migration');
   if ('error' in result) throw new Error(result.error);
   for (const name of result.migrations) say(`Applied migration ${name}.`);
   return result.setupLink;

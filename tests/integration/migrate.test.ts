@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { migrationsFolder } from '@/cli/setup/paths.js';
+import { buildIndexes } from '@/lib/infra/db/build-indexes';
 import { migrate } from '@/lib/infra/db/migrate';
-import { freePort, startDatabase, type TestDatabase } from '@/tests/support';
+import { freePort, startDatabase, until, type TestDatabase } from '@/tests/support';
 import { runSql } from '@/tests/support/database';
 import { removeFolder, temporaryFolder } from '@/tests/support/processes';
+import { openTransaction } from '@/tests/support/transaction';
 
 let server: TestDatabase;
 beforeAll(async () => void (server = await startDatabase()));
@@ -72,4 +74,94 @@ test('a database that is not UTF8 is refused', async () => {
 test('a database that does not answer is named, without its password', async () => {
   const url = `postgresql://me:hunter2@127.0.0.1:${await freePort()}/mail`;
   await expect(migrate(url, migrationsFolder)).rejects.toThrow(/^(?!.*hunter2).*DATABASE_URL.*ECONNREFUSED/);
+});
+
+/** Waits until a statement that starts so is waiting for a lock, and gives its server process. */
+const blocked = (url: string, start: string) =>
+  until(`${start} to wait`, async () => {
+    const waiting = `SELECT pid FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock' AND starts_with(query, $1)`;
+    return (await runSql<{ pid: number }>(url, waiting, [start]))[0]?.pid;
+  });
+
+test('a migration that waits for a table lets inserts pass, and is applied once the table is free', async () => {
+  const url = await server.create();
+  await migrate(url, folderOf(first));
+  const backup = await openTransaction(url, 'SELECT FROM a');
+  const waits: string[] = [];
+  const folder = folderOf({ ...first, '2_column': 'ALTER TABLE a ADD note text' });
+  const starts = Promise.all([migrate(url, folder, (name) => waits.push(name)), migrate(url, folder)]);
+  for (const id of [1, 2]) {
+    await blocked(url, 'ALTER TABLE');
+    await runSql(url, `SET lock_timeout = '5s'; INSERT INTO a VALUES (${id})`);
+  }
+  await until('word of the wait', () => waits.length);
+  await backup.commit();
+  expect((await starts).flat()).toEqual(['2_column']);
+  expect(waits).toEqual(['2_column']);
+  expect(await runSql(url, 'SELECT note FROM a')).toHaveLength(2);
+});
+
+describe('an index that is built concurrently', () => {
+  const indexed = {
+    ...first,
+    '2_index': '-- Lists need it; nothing else does.\nCREATE UNIQUE INDEX CONCURRENTLY a_by_id\n  ON a (id);\n',
+    '3_later': 'CREATE TABLE b ()',
+  };
+  const indexes = (url: string) =>
+    runSql(url, "SELECT indisvalid AS valid FROM pg_index WHERE indrelid = 'a'::regclass");
+
+  async function migrated() {
+    const [url, folder] = [await server.create(), folderOf(indexed)];
+    expect(await migrate(url, folder)).toEqual(['1_first', '3_later']);
+    return { url, folder };
+  }
+
+  test('is built by one of many processes, and holds up neither inserts nor starts', async () => {
+    const { url, folder } = await migrated();
+    // The build waits for this writer, as it would for a large table.
+    const writer = await openTransaction(url, 'INSERT INTO a VALUES (1)');
+    const built: string[] = [];
+    const builds = Array.from({ length: 4 }, () => buildIndexes(url, folder, (name) => built.push(name)));
+    await blocked(url, '-- Lists');
+    await runSql(url, 'INSERT INTO a VALUES (2)');
+    expect(await migrate(url, folder)).toEqual([]);
+    await writer.commit();
+    await Promise.all(builds);
+    expect(built).toEqual(['2_index']);
+    expect(await indexes(url)).toEqual([{ valid: true }]);
+  });
+
+  test('is built anew when a build was cut short', async () => {
+    const { url, folder } = await migrated();
+    const writer = await openTransaction(url, 'INSERT INTO a VALUES (1)');
+    const building = buildIndexes(url, folder);
+    await runSql(url, 'SELECT pg_terminate_backend($1, 10000)', [await blocked(url, '-- Lists')]);
+    expect(await indexes(url)).toEqual([{ valid: false }]);
+    expect(await migrate(url, folder)).toEqual([]);
+    await writer.commit();
+    await building;
+    expect(await indexes(url)).toEqual([{ valid: true }]);
+  });
+
+  test('leaves nothing behind when it fails, and is tried again by the next start', async () => {
+    const { url, folder } = await migrated();
+    await runSql(url, 'INSERT INTO a VALUES (1), (1)');
+    await expect(buildIndexes(url, folder)).rejects.toThrow('Migration 2_index failed: could not create unique index');
+    expect(await indexes(url)).toEqual([]);
+    await runSql(url, 'DELETE FROM a');
+    await buildIndexes(url, folder);
+    expect(await indexes(url)).toEqual([{ valid: true }]);
+  });
+
+  test('can be dropped by a later migration', async () => {
+    const { url } = await migrated();
+    await buildIndexes(url, folderOf({ ...indexed, '4_drop': 'DROP INDEX CONCURRENTLY IF EXISTS a_by_id;' }));
+    expect(await indexes(url)).toEqual([]);
+  });
+
+  test('must have its migration to itself', async () => {
+    const folder = folderOf({ '1_both': 'CREATE TABLE a (id int); CREATE INDEX CONCURRENTLY a_by_id ON a (id);' });
+    await expect(migrate(server.url, folder)).rejects.toThrow('Migration 1_both must be one statement');
+  });
 });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { config } from '@/lib/infra/config';
 import { createOnce, syncFolder } from '@/lib/infra/config/data-folder';
 import { db } from '@/lib/infra/db';
+import { appliedMigrations } from '@/lib/infra/db/migration-history';
 import { newId } from '@/lib/infra/ids';
 import { store } from '@/lib/infra/store';
 import { checkInstallation } from '@/lib/services/installation/prepare-installation';
@@ -20,13 +21,11 @@ function makeEmptyFolder(root: string): void {
 /** One snapshot gives the tables and the list of blobs. It ends before those are copied, as it holds up vacuuming. */
 const dumpDatabase = (backup: BackupFolder) =>
   inLongTransaction('ISOLATION LEVEL REPEATABLE READ READ ONLY', async (client) => {
-    const { rows } = await client.query<{ name: string }>(
-      'SELECT migration_name AS name FROM _prisma_migrations WHERE rolled_back_at IS NULL ORDER BY 1',
-    );
+    const migrations = await appliedMigrations(client);
     await dumpTables(client, backup);
     const blobs: StoredBlob[] = [];
     for await (const blob of blobsOfEmails(client)) blobs.push(blob);
-    return { migrations: rows.map(({ name }) => name), blobs };
+    return { migrations, blobs };
   });
 
 /** Mail may arrive meanwhile: a blob is durable before its row is, so the store has all that the snapshot names. */
@@ -36,6 +35,9 @@ export async function createBackup(root: string) {
   const backup = backupFolder(root);
   const takenAt = new Date().toISOString();
   const { migrations, blobs } = await dumpDatabase(backup);
+  // COPY gives the columns that a table has now, and the manifest would promise those of the snapshot.
+  if ((await inLongTransaction('READ ONLY', appliedMigrations)).length !== migrations.length)
+    throw new Error('The database was migrated during the backup, which is not finished: take a new one.');
   const { copied, missing } = await copyBlobs(blobs, store(), backup.store);
 
   const hasSecret = generatedSecretFile() !== undefined;

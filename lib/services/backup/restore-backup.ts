@@ -14,7 +14,7 @@ import { migrateAsFarAs } from './migrate-as-far-as';
 import { inLongTransaction, loadTables } from './tables';
 
 /** A start that was refused leaves a row that is not paired, and nothing else. */
-async function refuseInstallation(client: pg.Client): Promise<void> {
+async function refuseInstallation(client: pg.ClientBase): Promise<void> {
   const { rowCount: migrated } = await client.query("SELECT WHERE to_regclass('installation') IS NOT NULL");
   if (!migrated || !(await client.query('SELECT FROM installation WHERE store_paired')).rowCount) return;
   const [place, remedy] = config().privateDatabase
@@ -33,7 +33,7 @@ function planSecret(backup: BackupFolder, { secretCheck }: Manifest): string | u
   throw new Error(`MAILSLOT_SECRET does not open this backup: set it to ${source}.`);
 }
 
-async function restoreBlobs(client: pg.Client, backup: BackupFolder, { deleted, lost }: Manifest): Promise<number> {
+async function restoreBlobs(client: pg.ClientBase, backup: BackupFolder, { deleted, lost }: Manifest): Promise<number> {
   const { copied, present, missing } = await copyBlobs(blobsOfEmails(client), backup.store, store());
   const absent = new Set([...deleted, ...lost]);
   const damaged = missing.find(({ emailId }) => !absent.has(emailId));

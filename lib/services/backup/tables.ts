@@ -6,25 +6,22 @@ import pg from 'pg';
 import copyStreams from 'pg-copy-streams';
 import { config } from '@/lib/infra/config';
 import { syncFolder } from '@/lib/infra/config/data-folder';
+import { NO_TIME_LIMITS, withConnection } from '@/lib/infra/db/connection';
 import type { BackupFolder } from './backup-folder';
 
 /** One transaction on a connection of its own, free of the time limits that suit the server's other work. */
-export async function inLongTransaction<T>(mode: string, work: (client: pg.Client) => Promise<T>): Promise<T> {
-  const client = new pg.Client({ connectionString: config().databaseUrl, keepAlive: true }).on('error', () => {});
-  await client.connect();
-  try {
-    await client.query(`BEGIN ${mode}; SET LOCAL statement_timeout = 0;
-      SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL datestyle = ISO`);
+export function inLongTransaction<T>(mode: string, work: (client: pg.ClientBase) => Promise<T>): Promise<T> {
+  return withConnection(config().databaseUrl, async (client) => {
+    await client.query(NO_TIME_LIMITS);
+    await client.query(`BEGIN ${mode}; SET LOCAL datestyle = ISO`);
     const result = await work(client);
     await client.query('COMMIT');
     return result;
-  } finally {
-    await client.end();
-  }
+  });
 }
 
 /** Those that others refer to come first. The queue has a schema of its own, and holds nothing that the rows do not. */
-async function listTables(client: pg.Client): Promise<string[]> {
+async function listTables(client: pg.ClientBase): Promise<string[]> {
   const { rows } = await client.query<{ name: string }>(`
     SELECT relname AS name FROM pg_class c
     WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> '_prisma_migrations'
@@ -32,19 +29,23 @@ async function listTables(client: pg.Client): Promise<string[]> {
   return rows.map(({ name }) => name);
 }
 
-export async function dumpTables(client: pg.Client, backup: BackupFolder): Promise<void> {
+export async function dumpTables(client: pg.ClientBase, backup: BackupFolder): Promise<void> {
   fs.mkdirSync(backup.tablesFolder, { mode: 0o700 });
-  for (const table of await listTables(client)) {
+  const tables = await listTables(client);
+  await client.query('SAVEPOINT unlocked');
+  for (const table of tables) {
     await pipeline(
       client.query(copyStreams.to(`COPY ${pg.escapeIdentifier(table)} TO STDOUT`)),
       createGzip({ level: 1 }),
       fs.createWriteStream(backup.tableFile(table), { flags: 'wx', mode: 0o600, flush: true }),
     );
+    // Frees the table and keeps the snapshot, so that a start with a migration waits for one table at most.
+    await client.query('ROLLBACK TO unlocked');
   }
   syncFolder(backup.tablesFolder);
 }
 
-export async function loadTables(client: pg.Client, backup: BackupFolder): Promise<void> {
+export async function loadTables(client: pg.ClientBase, backup: BackupFolder): Promise<void> {
   for (const table of await listTables(client)) {
     const file = backup.tableFile(table);
     const loading = client.query(copyStreams.from(`COPY ${pg.escapeIdentifier(table)} FROM STDIN`));
