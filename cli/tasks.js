@@ -79,8 +79,15 @@ async function interop(args) {
   await runTool('vitest', ['run', '--config', 'tests/interop/vitest.config.ts', ...args]);
 }
 
+/** Opens the data of each earlier release, which it builds from git's history. @param {string[]} args */
+async function upgrade(args) {
+  await installTestPrograms(['upgrade']);
+  await build();
+  await runTool('vitest', ['run', '--config', 'tests/upgrade/vitest.config.ts', ...args]);
+}
+
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e, faults, interop, bench, package: testPackage };
+const tasks = { build, lint, format, test, e2e, faults, interop, upgrade, bench, package: testPackage };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

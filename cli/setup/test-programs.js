@@ -23,7 +23,7 @@ const hasGem = (name) => spawnSync('/usr/bin/ruby', ['-e', `gem '${name}'`]).sta
 const PROGRAMS = [
   {
     name: 'postgres',
-    suites: ['vitest', 'e2e', 'faults', 'package', 'interop'],
+    suites: ['vitest', 'e2e', 'faults', 'package', 'interop', 'upgrade'],
     conda: 'postgresql>=15',
     apt: 'postgresql',
     isPresent: findPostgres,

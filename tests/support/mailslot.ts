@@ -23,8 +23,15 @@ const DNS_RECORDS: DnsRecords = {
 /** Long enough for a build, should the sources have changed since the last one. */
 const START_SECONDS = 600;
 
+interface Options {
+  env?: Settings;
+  records?: DnsRecords;
+  /** The checkout of an earlier release, for the first start. A restart runs today's code. */
+  checkout?: string;
+}
+
 /** Runs the built product on free ports, with a throwaway data folder, an admin key and a DNS server of its own. */
-export async function startMailslot({ env = {}, records }: { env?: Settings; records?: DnsRecords } = {}) {
+export async function startMailslot({ env = {}, records, checkout }: Options = {}) {
   const scratch = temporaryFolder();
   const dns = await startDns({ ...DNS_RECORDS, ...records });
   const settings: Settings = {
@@ -114,9 +121,9 @@ export async function startMailslot({ env = {}, records }: { env?: Settings; rec
     },
 
     /** Stops it gracefully if it still runs, and starts it on the same data and ports, with any changed settings. */
-    async restart(changes?: Settings) {
+    async restart(changes?: Settings, checkout?: string) {
       await runs.at(-1)?.stop();
-      runs.push(launchMailslot(['start'], Object.assign(settings, changes)));
+      runs.push(launchMailslot(['start'], Object.assign(settings, changes), 'pipe', checkout));
       await current().printed(/Mailslot is ready/, START_SECONDS);
     },
 
@@ -131,7 +138,7 @@ export async function startMailslot({ env = {}, records }: { env?: Settings; rec
     },
   };
 
-  await mailslot.restart().catch(async (error) => {
+  await mailslot.restart({}, checkout).catch(async (error) => {
     await mailslot.stop();
     throw error;
   });
