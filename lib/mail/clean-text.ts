@@ -1,3 +1,5 @@
+import { replaceEvery } from './replace-every';
+
 const graphemes = new Intl.Segmenter(undefined, { granularity: 'grapheme' });
 
 /** Below the combining accents every character stands alone, so a cut needs no segmenter. */
@@ -5,7 +7,7 @@ const FIRST_JOINING_CHARACTER = 0x300;
 
 /** Drops NUL and mends lone surrogates: real mail has both, and PostgreSQL and strict JSON parsers refuse them. */
 export function cleanText(text: string): string {
-  return (text.includes('\0') ? text.replaceAll('\0', '') : text).toWellFormed();
+  return replaceEvery(text, '\0', '').toWellFormed();
 }
 
 /** At most `max` UTF-16 units, cut between characters as a reader sees them (an emoji with its modifiers is one). */
@@ -21,4 +23,4 @@ export function truncate(text: string, max: number): string {
 }
 
 /** Without the soft hyphens and zero-width marks that mail programs put inside words, where no reader sees them. */
-export const visibleText = (text: string) => text.replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '');
+export const visibleText = (text: string) => replaceEvery(text, /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/, '');

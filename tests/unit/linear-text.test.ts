@@ -7,11 +7,11 @@ import { normalize } from '@/lib/mail/normalize';
 import { htmlToText } from '@/lib/mail/parse/html-to-text';
 import { foldForSearch } from '@/lib/mail/search/words';
 
-test('contains agrees with includes', () => {
+test('contains agrees with includes', async () => {
   const runs = (minLength: number, maxLength: number) =>
     fc.string({ unit: fc.constantFrom('a'.repeat(130), 'ab'.repeat(65), 'a', 'b'), minLength, maxLength });
   const agrees = (text: string, part: string) => contains(text, part) === text.includes(part);
-  fc.assert(fc.property(runs(8, 30), runs(2, 5), agrees), { seed: 1, numRuns: 2000 });
+  await fc.assert(fc.property(runs(8, 30), runs(2, 5), agrees), { seed: 1, numRuns: 2000 });
 });
 
 test('a long address follows words that nearly are a part of it, but not words that are', () => {

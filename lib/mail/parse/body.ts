@@ -1,6 +1,7 @@
-import libmime from 'libmime';
 import { cleanText } from '@/lib/mail/clean-text';
+import { replaceEvery } from '@/lib/mail/replace-every';
 import { decodeText, knownCharset } from './charset';
+import { unflow } from './flowed';
 import { htmlToText } from './html-to-text';
 import type { Part } from './part';
 
@@ -13,11 +14,11 @@ export interface Passage {
 const META_CHARSET = /<meta\s[^<>]*?charset\s*=\s*["']?([\w:.-]+)/i;
 const META_SEARCH_BYTES = 8192;
 
-export const tidyText = (text: string) => cleanText(text).replaceAll('\r\n', '\n');
+export const tidyText = (text: string) => replaceEvery(cleanText(text), '\r\n', '\n', /\n/y);
 
 export function readPlain(bytes: Buffer, { charset, format, delsp }: Part['parameters']): string {
   const text = tidyText(decodeText(bytes, charset));
-  return format?.toLowerCase() === 'flowed' ? libmime.decodeFlowed(text, delsp?.toLowerCase() === 'yes') : text;
+  return format?.toLowerCase() === 'flowed' ? unflow(text, delsp?.toLowerCase() === 'yes') : text;
 }
 
 export function readHtml(bytes: Buffer, charset?: string): string {
@@ -58,7 +59,7 @@ export function joinText(passages: Passage[]): string {
   const texts = passages.map(({ plain = '', html }) => (html && !hasWords(plain) ? htmlToText(html()) : plain));
   if (texts.length === 1) return texts[0]!;
   // Some senders put both forms of the same words in a multipart/mixed.
-  const squeezed = (index: number) => texts[index]?.replace(/\s+/g, '');
+  const squeezed = (index: number) => texts[index] && replaceEvery(texts[index], /\s+/, '');
   const isRepeat = (index: number) =>
     passages[index]!.plain === undefined && !passages[index - 1]?.html && squeezed(index) === squeezed(index - 1);
   return texts.filter((text, index) => hasWords(text) && !isRepeat(index)).join('\n');
@@ -71,4 +72,5 @@ export function joinHtml(passages: Passage[]): string {
     .join('\n');
 }
 
-const escapeHtml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+const escapeHtml = (text: string) =>
+  replaceEvery(replaceEvery(replaceEvery(text, '&', '&amp;'), '<', '&lt;'), '>', '&gt;');

@@ -1,4 +1,6 @@
+import { piecesOf } from './encodings/decoder';
 import { createDecoder } from './encodings/transfer-encoding';
+import { MAX_UU_GROWTH } from './encodings/uuencode';
 import type { Allowance } from './limits';
 import type { Part } from './part';
 
@@ -11,20 +13,24 @@ export interface ContentSink {
 /** Keeps a body's bytes, still encoded. Past the limit the body becomes a file too, and so is measured. */
 export function keepContent(part: Part, allowance: Allowance): ContentSink {
   const chunks: Buffer[] = [];
-  let overflow: ContentSink | undefined;
+  // Only uuencode can decode to more than was sent, and that counts towards the limit too.
+  let measure = part.encoding === 'uuencode' ? measureContent(part) : undefined;
   return {
     write(chunk) {
       const length = allowance.takeBodyBytes(chunk.length);
-      if (length < chunk.length && !overflow) {
-        overflow = measureContent(part);
-        chunks.forEach(overflow.write);
+      if (length < chunk.length && !measure) {
+        measure = measureContent(part);
+        chunks.forEach(measure.write);
       }
-      overflow?.write(chunk);
+      measure?.write(chunk);
       if (length) chunks.push(length < chunk.length ? chunk.subarray(0, length) : chunk);
     },
     end() {
-      overflow?.end();
-      part.content = Buffer.concat(chunks);
+      measure?.end();
+      const content = Buffer.concat(chunks);
+      const growth = part.encoding === 'uuencode' ? Math.max(0, part.sizeBytes - content.length) : 0;
+      const allowed = allowance.takeBodyBytes(growth);
+      part.content = allowed < growth ? content.subarray(0, (content.length + allowed) / MAX_UU_GROWTH) : content;
     },
   };
 }
@@ -33,7 +39,9 @@ export function keepContent(part: Part, allowance: Allowance): ContentSink {
 export function measureContent(part: Part): ContentSink {
   const decoder = createDecoder(part.encoding);
   return {
-    write: (chunk) => void (part.sizeBytes += decoder.write(chunk).length),
+    write(chunk) {
+      for (const piece of piecesOf(chunk)) part.sizeBytes += decoder.write(piece).length;
+    },
     end: () => void (part.sizeBytes += decoder.end().length),
   };
 }

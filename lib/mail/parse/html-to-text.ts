@@ -1,9 +1,11 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { contains } from '@/lib/mail/contains';
+import { TextBuilder } from './text-builder';
 import { TextLayout } from './text-layout';
 
 const words = (list: string) => new Set(list.split(' '));
 const UNSEEN = words('script style title template xml');
+const USED_ATTRIBUTES = words('class alt start href');
 const PARAGRAPHS = words('p h1 h2 h3 h4 h5 h6 pre hr');
 const BLOCKS = words(
   'address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form ' +
@@ -20,22 +22,22 @@ export function htmlToText(html: string): string {
   const lists: (number | undefined)[] = [];
   let unseen: string | undefined;
   let preDepth = 0;
-  let link: { url: string; text: string } | undefined;
+  let link: { url: string; text: TextBuilder } | undefined;
   let isTightParagraph = false;
   let tag = '';
   let attributes = new Map<string, string>();
   let attributeName = '';
-  let attributeValue = '';
+  const attributeValue = new TextBuilder();
 
   function write(text: string) {
     if (unseen) return;
-    if (link) link.text += text;
+    link?.text.add(text);
     if (preDepth) layout.writeVerbatim(text);
     else layout.write(text);
   }
 
   function endLink() {
-    const shown = link?.text.trim();
+    const shown = link?.text.take().trim();
     if (link && shown && !contains(link.url, shown) && !contains(shown, link.url)) layout.write(` <${link.url}>`);
     link = undefined;
   }
@@ -66,7 +68,7 @@ export function htmlToText(html: string): string {
     } else if (tag === 'a') {
       endLink();
       const url = attributes.get('href')?.trim() ?? '';
-      if (/^https?:/i.test(url)) link = { url, text: '' };
+      if (/^https?:/i.test(url)) link = { url, text: new TextBuilder() };
     }
   }
 
@@ -93,13 +95,13 @@ export function htmlToText(html: string): string {
       tag = nameAt(start, end);
       if (attributes.size) attributes = new Map();
     },
-    onattribname(start, end) {
-      attributeName = nameAt(start, end);
-      attributeValue = '';
+    onattribname: (start, end) => void (attributeName = nameAt(start, end)),
+    onattribdata: (start, end) => attributeValue.add(html.slice(start, end)),
+    onattribentity: (codePoint) => attributeValue.add(String.fromCodePoint(codePoint)),
+    onattribend() {
+      const value = attributeValue.take();
+      if (USED_ATTRIBUTES.has(attributeName)) attributes.set(attributeName, value);
     },
-    onattribdata: (start, end) => void (attributeValue += html.slice(start, end)),
-    onattribentity: (codePoint) => void (attributeValue += String.fromCodePoint(codePoint)),
-    onattribend: () => void attributes.set(attributeName, attributeValue),
     onopentagend: open,
     onselfclosingtag: () => void (UNSEEN.has(tag) || open()),
     onclosetag: (start, end) => close(nameAt(start, end)),

@@ -1,4 +1,5 @@
 import type { AttachmentPosition, RawMessage } from '@/lib/mail/parsed-email';
+import { piecesOf } from './encodings/decoder';
 import { createDecoder } from './encodings/transfer-encoding';
 
 /** The decoded bytes at a recorded position. Only that range of the raw message is read, and nothing is parsed. */
@@ -7,8 +8,10 @@ export async function* readAttachment(raw: RawMessage, position: AttachmentPosit
   const encoded = within ? slice(readAttachment(raw, within), start, end) : readRange(raw, start, end);
   const decoder = createDecoder(encoding);
   for await (const chunk of encoded) {
-    const decoded = decoder.write(chunk);
-    if (decoded.length) yield decoded;
+    for (const piece of piecesOf(chunk)) {
+      const decoded = decoder.write(piece);
+      if (decoded.length) yield decoded;
+    }
   }
   const rest = decoder.end();
   if (rest.length) yield rest;

@@ -8,6 +8,7 @@ type Email = Pick<ParsedEmail, 'text' | 'html' | 'hasText' | 'subject'>;
 
 /** Far beyond the longest thread. More is data rather than a reply, and is kept whole. */
 const MAX_TEXT_LENGTH = 2_000_000;
+const MAX_LINES = 200_000;
 
 /** How mail programs mark the earlier email in HTML. A bare blockquote is what the "indent" button makes. */
 const HTML_QUOTE = /type=["']?cite|gmail_quote|yahoo_quoted|protonmail_quote/i;
@@ -32,7 +33,8 @@ function joinLines(lines: readonly string[]): string {
  */
 export function extractReplyText(email: Email): string {
   if (email.text.length > MAX_TEXT_LENGTH) return email.text;
-  const lines = email.text.split(/\r\n?|\n/);
+  const lines = email.text.split(/\r\n?|\n/, MAX_LINES + 1);
+  if (lines.length > MAX_LINES) return email.text;
   // What was forwarded is new to whoever receives it.
   if (FORWARD_SUBJECT.test(email.subject ?? '')) return joinLines(lines);
 

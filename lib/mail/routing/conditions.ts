@@ -8,6 +8,7 @@ import { contains } from '@/lib/mail/contains';
 import type { EmailDigest } from '@/lib/mail/digest';
 import { normalize } from '@/lib/mail/normalize';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
+import { replaceEvery } from '@/lib/mail/replace-every';
 
 const SHOWN_CHARACTERS = 120;
 
@@ -45,11 +46,12 @@ const SAME_AS: Record<string, string> = {
 const HAS_TWIN = new RegExp(Object.keys(SAME_AS).join('|'), 'g');
 
 /** Mail programs wrap lines and pad with no-break spaces where people see one space. */
-const fold = (text: string) =>
-  normalize(visibleText(text))
+function fold(text: string): string {
+  const lower = normalize(visibleText(text))
     .toLowerCase()
-    .replace(HAS_TWIN, (found) => SAME_AS[found] ?? found)
-    .replace(/\s+/g, ' ');
+    .replace(HAS_TWIN, (found) => SAME_AS[found] ?? found);
+  return replaceEvery(lower, /\s{2,}|[^\S ]/, ' ', /\s+/y);
+}
 
 function holds({ operator, value }: Condition, text: string): boolean {
   if (operator === 'matches') return patterns.memo(value).test(normalize(visibleText(text)));

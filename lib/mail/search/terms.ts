@@ -51,7 +51,7 @@ export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; re
     ...mailboxes.map(({ name }) => name),
     ...email.attachments.map(({ fileName }) => fileName),
   ];
-  addWords(labels.join(' '));
+  addWords(labels.join(' ').slice(0, MAX_BODY_CHARACTERS));
   for (const address of new Set([
     envelope.mailFrom,
     ...envelope.recipients,

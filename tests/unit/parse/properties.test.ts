@@ -63,19 +63,22 @@ test('files come back the same through every wrapper', async () => {
   await fc.assert(roundTrip, { seed, numRuns: 100 });
 });
 
-test.each(['base64', 'quoted-printable', 'uuencode'])('broken %s decodes the same wherever it is cut', (encoding) => {
-  const broken = joined([...'AQz/+=3D -_!é\t\r\n', '\r\n', '==', 'begin 644 a\n', '#86)C\n', 'end\n'], 40);
-  const decode = (input: Buffer, size: number) => {
-    const decoder = createDecoder(encoding);
-    const output: Buffer[] = [];
-    for (let at = 0; at < input.length; at += size) output.push(decoder.write(input.subarray(at, at + size)));
-    return Buffer.concat([...output, decoder.end()]).toString('hex');
-  };
-  const sameResult = fc.property(broken, fc.integer({ min: 1, max: 9 }), (text, size) => {
-    expect(decode(bytes(text), size)).toBe(decode(bytes(text), Infinity));
-  });
-  fc.assert(sameResult, { seed, numRuns: 3000 });
-});
+test.each(['base64', 'quoted-printable', 'uuencode'])(
+  'broken %s decodes the same wherever it is cut',
+  async (encoding) => {
+    const broken = joined([...'AQz/+=3D -_!é\t\r\n', '\r\n', '==', 'begin 644 a\n', '#86)C\n', 'end\n'], 40);
+    const decode = (input: Buffer, size: number) => {
+      const decoder = createDecoder(encoding);
+      const output: Buffer[] = [];
+      for (let at = 0; at < input.length; at += size) output.push(decoder.write(input.subarray(at, at + size)));
+      return Buffer.concat([...output, decoder.end()]).toString('hex');
+    };
+    const sameResult = fc.property(broken, fc.integer({ min: 1, max: 9 }), (text, size) => {
+      expect(decode(bytes(text), size)).toBe(decode(bytes(text), Infinity));
+    });
+    await fc.assert(sameResult, { seed, numRuns: 3000 });
+  },
+);
 
 test('mutated messages give storable strings and exact sizes, the same whole and streamed', async () => {
   const folder = new URL('../../fixtures/cases/', import.meta.url);

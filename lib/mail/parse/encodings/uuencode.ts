@@ -3,6 +3,9 @@ import { CR, type Decoder, joinBytes, LF, MAX_LINE_BYTES, NO_BYTES } from './dec
 export const BEGIN_LINE = /^begin [0-7]{3,4} +(\S.*)/;
 export const END_LINE = /^end\s*$/;
 
+/** A line of one character and its end can stand for 63 zeros. */
+export const MAX_UU_GROWTH = 32;
+
 const LOWEST_DIGIT = 0x20;
 const HIGHEST_DIGIT = 0x60;
 

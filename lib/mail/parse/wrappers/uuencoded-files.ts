@@ -1,6 +1,7 @@
 import { MAX_LINE_BYTES } from '@/lib/mail/parse/encodings/decoder';
 import { BEGIN_LINE, END_LINE } from '@/lib/mail/parse/encodings/uuencode';
 import type { Allowance } from '@/lib/mail/parse/limits';
+import { TextBuilder } from '@/lib/mail/parse/text-builder';
 
 interface UuencodedFile {
   /** One character for each byte. */
@@ -22,19 +23,19 @@ export async function splitUuencoded(
   allowance: Allowance,
 ) {
   const files: UuencodedFile[] = [];
-  let text = '';
+  const text = new TextBuilder();
   let offset = 0;
   let begin: { rawName: string; start: number; line: string } | undefined;
   let file: UuencodedFile | undefined;
 
   function keep(line: string) {
-    if (text.length <= maxTextBytes) text += line;
+    if (text.length <= maxTextBytes) text.add(line);
   }
 
   function readLine(line: string) {
     const start = offset;
     offset += line.length;
-    const size = dataSize(line);
+    const size = begin || file ? dataSize(line) : undefined;
     // Only a well-formed line of data shows that the line before it was not a sentence.
     if (begin && size && line.length > (size * 4) / 3 && allowance.take('parts')) {
       files.push((file = { rawName: begin.rawName, start: begin.start, end: offset, sizeBytes: 0 }));
@@ -48,7 +49,7 @@ export async function splitUuencoded(
     const isEnd = file && END_LINE.test(line);
     file = undefined;
     if (isEnd) return;
-    const rawName = line.length < MAX_LINE_BYTES && BEGIN_LINE.exec(line)?.[1];
+    const rawName = line[0] === 'b' && line.length < MAX_LINE_BYTES && BEGIN_LINE.exec(line)?.[1];
     if (rawName) begin = { rawName, start, line };
     else keep(line);
   }
@@ -64,7 +65,8 @@ export async function splitUuencoded(
   }
   readLine(unfinished);
   if (begin) keep(begin.line);
-  return { files, text: Buffer.from(text.slice(0, maxTextBytes), 'latin1'), isCut: text.length > maxTextBytes };
+  const isCut = text.length > maxTextBytes;
+  return { files, text: Buffer.from(text.take().slice(0, maxTextBytes), 'latin1'), isCut };
 }
 
 /** How many bytes a line of data holds. Relays strip trailing spaces, and some encoders add a check character. */
