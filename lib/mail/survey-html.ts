@@ -6,6 +6,10 @@ export const MAX_TAGS = 200_000;
 export const MAX_ATTRIBUTES = 200_000;
 export const MAX_DEPTH = 1000;
 
+/** What making HTML safe rewrites, at about 50 bytes of memory for each. */
+const REWRITTEN = /[>&"]|url\(/gi;
+export const MAX_REWRITES = 1_000_000;
+
 /** Its message goes on from "This email's HTML". */
 export class TooComplex extends Error {}
 
@@ -18,6 +22,8 @@ export function surveyHtml(html: string): string[] {
   // Counted here, as the parser does not report a closing tag that closes nothing.
   for (let tags = 1, at = html.indexOf('<'); at >= 0; at = html.indexOf('<', at + 1))
     checkLimit(tags++, MAX_TAGS, 'tags');
+  const rewrites = html.length > MAX_REWRITES ? html.matchAll(REWRITTEN) : [].values();
+  for (let count = 1; !rewrites.next().done; count++) checkLimit(count, MAX_REWRITES, 'special characters');
 
   const sheets: { css: string; media?: string }[] = [];
   let openSheet: (typeof sheets)[number] | undefined;

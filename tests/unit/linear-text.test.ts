@@ -6,6 +6,7 @@ import { contains } from '@/lib/mail/contains';
 import { normalize } from '@/lib/mail/normalize';
 import { htmlToText } from '@/lib/mail/parse/html-to-text';
 import { foldForSearch } from '@/lib/mail/search/words';
+import { MAX_REWRITES, surveyHtml } from '@/lib/mail/survey-html';
 
 test('contains agrees with includes', async () => {
   const runs = (minLength: number, maxLength: number) =>
@@ -46,4 +47,9 @@ test('a domain too long for DNS is not converted', () => {
   const domain = `${'ü'.repeat(600)}.example`;
   expect(domainOf(`a@${domain}`)).toBeUndefined();
   expect(canonicalParts(`a@${domain}`).domain).toBe(domain);
+});
+
+test.each(['>', '&amp;', 'url(a)'])('HTML with too many of %s is not made safe', (unit) => {
+  expect(surveyHtml(unit.repeat(MAX_REWRITES))).toEqual([]);
+  expect(() => surveyHtml(unit.repeat(MAX_REWRITES + 1))).toThrow('has more than 1,000,000 special characters');
 });
