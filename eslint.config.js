@@ -10,11 +10,12 @@ const layers = [
   'cli',
   'lib/client',
   'lib/services',
+  'lib/reader',
   'lib/infra',
   'lib/mail',
   'lib/webhook',
 ];
-const server = ['lib/services', 'lib/infra', 'lib/mail', 'lib/webhook'];
+const server = ['lib/services', 'lib/reader', 'lib/infra', 'lib/mail', 'lib/webhook'];
 
 /** What each layer may import, besides itself and lib/contracts. */
 const allowedImports = {
@@ -24,6 +25,7 @@ const allowedImports = {
   components: ['lib/client'],
   'lib/client': [],
   'lib/services': server,
+  'lib/reader': ['lib/infra', 'lib/mail', 'lib/webhook'],
   'lib/infra': ['lib/mail', 'lib/webhook'],
   'lib/webhook': ['lib/mail'],
   'lib/mail': [],
@@ -36,12 +38,18 @@ const services = [
   ...['intake', 'retention', 'backup', 'deliveries', 'processing', 'replays', 'webhooks', 'stats', 'metrics'],
 ];
 
+const ONLY_IN_THE_READER = {
+  regex: '^@/lib/(mail/(parse/|reply/|content$|safe-html$)|reader/(tasks|process)/)',
+  message: 'Work on what a message says is a task of the reader: call read() of lib/reader/read.ts.',
+};
+
 /** @param {string} folder @param {string} layer @param {{ regex: string, message: string }[]} more */
 function importRule(folder, layer, more = []) {
   const forbidden = layers.filter((other) => other !== layer && !allowedImports[layer].includes(other));
   const patterns = [
     { regex: `^@/(${forbidden.join('|')})(/|$)`, message: `${layer} may not import this layer.` },
     { regex: '^\\.\\./', message: 'Import from another folder with "@/", so that the layers can be checked.' },
+    ...(['app', 'worker', 'lib/services'].includes(layer) ? [ONLY_IN_THE_READER] : []),
     ...more,
   ];
   return { files: [`${folder}/**/*.{ts,tsx}`], rules: { 'no-restricted-imports': ['error', { patterns }] } };

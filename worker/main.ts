@@ -3,25 +3,26 @@ import { closeDatabase } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
 import { log } from '@/lib/infra/log';
 import { closeQueue } from '@/lib/infra/queue';
+import { stopReader } from '@/lib/reader/pools';
 import { announceWorker } from '@/lib/services/workers/worker-presence';
 import { Dispatcher } from './delivery/dispatcher';
 import { repeat } from './jobs/repeat';
 import { startJobs } from './jobs/start-jobs';
 import { Processor } from './processing/processor';
-import { startThreadPools } from './processing/thread-pools';
 import { loadCertificate } from './smtp/certificate';
 import { InboundServer } from './smtp/server';
 
 const CERTIFICATE_CHECK_MS = 5000;
 /** Long enough for an attempt with inline attachments. What is unfinished then is in the database for the next worker. */
 const STOP_PATIENCE_MS = 65_000;
+/** No message that is slow to read may keep the port closed. The next worker reads what is left after this long. */
+const READ_PATIENCE_MS = 2000;
 
 /** Accepts, processes and delivers mail until `stopRequested`, and then finishes the work in hand. */
 export async function runWorker(stopRequested: Promise<void>, onReady: () => void): Promise<void> {
   const workerId = newId();
-  const threads = startThreadPools();
-  const dispatcher = new Dispatcher(workerId, threads);
-  const processor = new Processor(threads, dispatcher);
+  const dispatcher = new Dispatcher(workerId);
+  const processor = new Processor(dispatcher);
   const smtp = new InboundServer(processor, loadCertificate());
   await smtp.start();
   await announceWorker(workerId);
@@ -37,10 +38,11 @@ export async function runWorker(stopRequested: Promise<void>, onReady: () => voi
       jobs.stop(),
       smtp
         .stop()
-        .then(() => processor.stop())
+        .then(() => (setTimeout(stopReader, READ_PATIENCE_MS), processor.stop()))
         .then(() => dispatcher.stop()),
     ]);
-    await Promise.all([threads.close(), closeQueue()]);
+    stopReader();
+    await closeQueue();
     await closeDatabase();
   }
   await Promise.race([finish(), sleep(STOP_PATIENCE_MS).then(() => log().warn('Stopped with work still in hand'))]);

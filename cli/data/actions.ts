@@ -3,7 +3,8 @@ import { migrationsFolder } from '@/cli/setup/paths.js';
 import { say, UsageError } from '@/cli/setup/run.js';
 import { plural } from '@/lib/contracts/counts';
 import * as value from '@/lib/infra/config/value-types';
-import { openStore } from '@/lib/infra/store';
+import { config } from '@/lib/infra/config';
+import { openStore } from '@/lib/infra/store/open-store';
 import { createBackup } from '@/lib/services/backup/create-backup';
 import { restoreBackup } from '@/lib/services/backup/restore-backup';
 import { moveStore } from '@/lib/services/store/move-store';
@@ -52,7 +53,7 @@ export async function restore(folder: string): Promise<void> {
 }
 
 export async function move(destination: string, { ignoreMissing = false }): Promise<void> {
-  const target = openStore(parseStore(destination));
+  const target = openStore(parseStore(destination), config().s3);
   const moving = () => moveStore(target, { ignoreLost: ignoreMissing });
   const { copied, present, lost, running, switched } = await withDatabase('installed', moving);
   console.log(

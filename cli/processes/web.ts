@@ -4,10 +4,11 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientAddress } from '@/cli/client-address';
-import { inRoot, root } from '@/cli/setup/paths.js';
+import { inRoot, readerProgram, root } from '@/cli/setup/paths.js';
 import { stopRequest } from '@/cli/stop-request';
 import { config } from '@/lib/infra/config';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
+import { startReader } from '@/lib/reader/pools';
 
 /** Longer than reverse proxies keep an idle connection, so that they never reuse one as we close it. */
 const KEEP_ALIVE_MS = 125_000;
@@ -17,6 +18,7 @@ const dev = process.argv.includes('--dev');
 const { url, web, trustedProxies } = config();
 process.title = 'mailslot web';
 exportToEnvironment({ NODE_ENV: dev ? 'development' : 'production', NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' });
+startReader(readerProgram, { keepWarm: false });
 
 if (!dev) {
   // As Next's standalone server does: the build's copy of the settings spares loading a compiler for next.config.ts.

@@ -1,10 +1,11 @@
 // The worker role: sets up the process, and hands over to worker/main.ts.
 import { setSourceMapsSupport } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
-import { importBuilt } from '@/cli/setup/paths.js';
+import { importBuilt, readerProgram } from '@/cli/setup/paths.js';
 import { fail } from '@/cli/setup/run.js';
 import { stopRequest } from '@/cli/stop-request';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
+import { startReader } from '@/lib/reader/pools';
 
 process.title = 'mailslot worker';
 exportToEnvironment({ NODE_ENV: process.argv.includes('--dev') ? 'development' : 'production' });
@@ -16,6 +17,7 @@ setFlagsFromString('--no-parallel-scavenge');
 setFlagsFromString('--heap-growing-percent=150');
 // Stack traces name our sources. The maps of packages would only take memory.
 setSourceMapsSupport(true, { nodeModules: false });
+startReader(readerProgram, { keepWarm: true });
 const stopRequested = stopRequest();
 const { runWorker } = (await importBuilt('worker/main.js')) as {
   runWorker(stop: Promise<void>, onReady: () => void): Promise<void>;

@@ -1,4 +1,4 @@
-// Bundles the worker and the command. It runs as its own process, so that esbuild leaves no memory behind.
+// Bundles the worker, the reader and the command. It runs as its own process, so that esbuild leaves no memory behind.
 import fs from 'node:fs';
 import { build } from 'esbuild';
 import { inRoot, root } from './paths.js';
@@ -15,14 +15,16 @@ const shared = {
   sourcesContent: false,
 };
 
-fs.rmSync(inRoot('dist/cli'), { recursive: true, force: true });
+for (const folder of ['cli', 'worker', 'reader']) fs.rmSync(inRoot('dist', folder), { recursive: true, force: true });
 
 await Promise.all([
+  build({ ...shared, entryPoints: ['worker/main.ts'], outdir: 'dist/worker' }),
+  // Split, so that a process loads only the packages of the tasks that it gets.
   build({
     ...shared,
-    entryPoints: ['worker/main.ts', 'worker/threads/*.ts'],
-    outbase: 'worker',
-    outdir: 'dist/worker',
+    entryPoints: ['lib/reader/process/main.ts', 'lib/reader/process/watchdog.ts'],
+    splitting: true,
+    outdir: 'dist/reader',
   }),
   // Split, so that a subcommand's `import()` keeps its packages out of the others. Flat, as paths.js expects.
   build({

@@ -27,3 +27,4 @@ export function entriesOf(folder) {
 }
 
 export const migrationsFolder = inRoot('prisma/migrations');
+export const readerProgram = inRoot('dist/reader/main.js');

@@ -63,7 +63,7 @@ function indentJson(text: string) {
   }
 }
 
-function RequestBody({ body, bodyIsWhole, bodyBytes }: Attempt['request']) {
+function RequestBody({ body, bodyIsWhole, bodyIsExact, bodyBytes }: Attempt['request']) {
   const [exact, setExact] = useState(false);
   if (body === null) return <p className="text-muted">The body can no longer be shown as it was sent.</p>;
   const indented = indentJson(body);
@@ -73,12 +73,15 @@ function RequestBody({ body, bodyIsWhole, bodyBytes }: Attempt['request']) {
       <div className="flex items-center justify-between gap-3">
         <Remark>
           {formatBytes(bodyBytes)}
-          {!bodyIsWhole &&
+          {!bodyIsExact &&
+            ' were sent, by an earlier release. This is how the present one writes the same email, which differs.'}
+          {bodyIsExact &&
+            !bodyIsWhole &&
             ' were sent. This is not the whole body: it is too long, not all text, or has a hidden signature.'}
         </Remark>
         {indented && (
           <Button variant="ghost" size="sm" onClick={() => setExact(!exact)}>
-            {exact ? 'Show indented' : 'Show exactly as sent'}
+            {exact ? 'Show indented' : bodyIsExact ? 'Show exactly as sent' : 'Show without indents'}
           </Button>
         )}
       </div>

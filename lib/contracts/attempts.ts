@@ -19,7 +19,7 @@ export const attemptSummary = z.object({
 export type AttemptSummary = z.infer<typeof attemptSummary>;
 
 export const shownBody = z.object({
-  body: z.string().nullable().describe('Null when the body can no longer be rendered as it was sent.'),
+  body: z.string().nullable().describe('Null when nothing was sent, or the body cannot be rendered again.'),
   bodyIsWhole: z
     .boolean()
     .describe('False when `body` is only the start of a long body, is not text, or has a hidden signature.'),
@@ -32,7 +32,14 @@ const headers = z.record(z.string(), z.string());
 export const HIDDEN = '[hidden]';
 
 export const attempt = attemptSummary.extend({
-  request: shownBody.extend({ url: z.string(), headers, bodySha256: z.string() }),
+  request: shownBody.extend({
+    url: z.string(),
+    headers,
+    bodySha256: z.string(),
+    bodyIsExact: z
+      .boolean()
+      .describe('False when `body` is null, or when an earlier release sent it and this one renders it differently.'),
+  }),
   response: z.object({ status: z.int(), headers, body: z.string(), bodyIsWhole: z.boolean() }).nullable(),
   error: z.string().nullable().describe("The system's own words, when no complete answer came."),
 });

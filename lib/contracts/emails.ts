@@ -31,7 +31,15 @@ const emailContent = z.object({
   html: z.string().nullable().describe('As the sender wrote it: never put it into a page.'),
   replyText: z.string(),
   headers: z.array(z.object({ name: z.string(), value: z.string() })),
+  problems: z.array(z.string()).describe('What could not be read, in plain words.'),
 });
+
+/** Clients get what the schema says. The handler gives it as a stream of JSON, which can be too large to parse and check. */
+const streamedJson = <Schema extends z.ZodType>(schema: Schema) =>
+  z.union([z.custom<ReadableStream>((value) => value instanceof ReadableStream), schema]) as z.ZodType as z.ZodType<
+    z.output<Schema>,
+    ReadableStream
+  >;
 
 const email = emailSummary.extend({
   to: z.array(mailbox),
@@ -114,7 +122,7 @@ export const emails = {
     .output(z.void()),
   content: operation('viewer', 'GET', '/emails/{id}/content', 'Get the body and headers')
     .input(byId)
-    .output(emailContent),
+    .output(streamedJson(emailContent)),
   html: operation('viewer', 'GET', '/emails/{id}/html', 'Get the HTML, made safe to show in a frame', {
     outputStructure: 'detailed',
   })

@@ -80,4 +80,6 @@ export interface PayloadContent {
   html?: string;
   reply_text?: string;
   headers: { name: string; value: string }[];
+  /** Present when a part of the message could not be read: why, in plain words. */
+  problems?: string[];
 }

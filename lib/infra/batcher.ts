@@ -14,25 +14,21 @@ interface BatchOptions<Item, Result> {
   spacingMs?: number;
   /** After such an error the items are run one by one, so that a bad one does not fail its neighbours. */
   isItemFault?(error: unknown): boolean;
-  /** A batch that runs longer than `afterMs` lets the next one start, up to `max` at once. */
-  overlap?: { afterMs: number; max: number };
 }
 
 /** An event loop that has not rested since the last batch loses nothing by a wait, and gets larger batches for it. */
 const BUSY_LOOP_SPACING_MS = 5;
 
-/** Whatever gathers while one batch runs goes into the next. When idle, an item waits only for the current turn of the event loop. */
+/** A group commit. Whatever gathers while one batch runs goes into the next. When idle, an item waits only for the current turn of the event loop. */
 export function batcher<Item, Result>({
   run,
   maxItems,
   spacingMs = 0,
   isItemFault,
-  overlap,
 }: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
   const waiting: Waiting<Item, Result>[] = [];
-  let running = 0;
-  let late = 0;
-  let scheduled = false;
+  /** From when a batch is scheduled until it has ended. */
+  let isBusy = false;
   let nextStartAt = 0;
   let idleAtLastStart = -1;
 
@@ -55,27 +51,15 @@ export function batcher<Item, Result>({
   }
 
   async function start(): Promise<void> {
-    scheduled = false;
-    let isLate = false;
-    const patience =
-      overlap &&
-      setTimeout(() => {
-        isLate = true;
-        late++;
-        schedule();
-      }, overlap.afterMs);
-    running++;
     nextStartAt = performance.now() + spacingAfter(waiting.length);
     await settle(waiting.splice(0, maxItems));
-    running--;
-    clearTimeout(patience);
-    if (isLate) late--;
+    isBusy = false;
     schedule();
   }
 
   function schedule(): void {
-    if (scheduled || !waiting.length || running > late || running >= (overlap?.max ?? 1)) return;
-    scheduled = true;
+    if (isBusy || !waiting.length) return;
+    isBusy = true;
     const wait = nextStartAt - performance.now();
     if (wait >= 1) setTimeout(start, wait);
     else setImmediate(start);

@@ -89,7 +89,7 @@ export function createResolver(servers: readonly string[]): Resolve {
 
 let shared: Resolve | undefined;
 
-/** This thread's cached resolver, on the configured servers. */
+/** This process's cached resolver, on the configured servers. */
 export function mailResolver(): Resolve {
   return (shared ??= createResolver(config().dnsServers));
 }

@@ -1,15 +1,32 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from 'bullmq';
 import { config } from './config';
 import { log } from './log';
 import { createPool } from './db/pool';
 import { singleton } from './singleton';
 
-/** A job only points at rows. If it is lost, the sweep finds the same work a moment later. */
-type Job = { kind: 'process' } | { kind: 'deliver'; webhookId: string } | { kind: 'replay'; bulkReplayId: string };
+/** A job only points at rows or names a chore. If it is lost, a sweep or the next turn does the same work. */
+type Job =
+  | { kind: 'process' }
+  | { kind: 'deliver'; webhookId: string }
+  | { kind: 'replay'; bulkReplayId: string }
+  | { kind: 'chore'; name: string };
+
+export interface Schedule {
+  name: string;
+  everyMs: number;
+}
 
 const NAME = 'mailslot';
-const CONCURRENCY = 4;
+/** Room for every chore, and for wake-ups beside them. */
+const CONCURRENCY = 10;
 const CLOSE_PATIENCE_MS = 1000;
+const ANSWER_PATIENCE_MS = 3000;
+const REOPEN_AFTER_MS = 2000;
+/** A scheduler's next job is made by whoever takes its last one, who may die in between. */
+const OVERDUE_MS = 10_000;
+const FORGET = { removeOnComplete: true, removeOnFail: true };
 /** On Redis, `add` hangs for as long as an outage lasts. */
 const MAX_UNANSWERED = 200;
 
@@ -35,6 +52,12 @@ const queue = singleton('queue', () => {
   return { opened, pool, unanswered: new Set<Promise<unknown>>() };
 });
 
+/** A queue whose first connection failed stays broken, so the next call opens another. */
+function giveUpOn(opened: object, error: unknown): void {
+  complain(error);
+  if (queue().opened === opened) void closeQueue();
+}
+
 /** Never waits and never fails. Jobs for the same work at the same time are one. */
 export function enqueue(job: Job, at?: Date): void {
   const { opened, unanswered } = queue();
@@ -44,14 +67,29 @@ export function enqueue(job: Job, at?: Date): void {
     jobId: [...Object.values(job), at.getTime()].join('-'),
   };
   const adding: Promise<unknown> = opened
-    .add(job.kind, job, { removeOnComplete: true, removeOnFail: true, ...timing })
-    .catch((error: unknown) => {
-      complain(error);
-      // A queue whose first connection failed stays broken.
-      if (queue().opened === opened) void closeQueue();
-    })
+    .add(job.kind, job, { ...FORGET, ...timing })
+    .catch((error: unknown) => giveUpOn(opened, error))
     .finally(() => unanswered.delete(adding));
   unanswered.add(adding);
+}
+
+/** Makes BullMQ's job schedulers match these, also after Redis has lost them. Gives whether the queue is working. */
+export async function keepSchedules(schedules: Schedule[]): Promise<boolean> {
+  const { opened } = queue();
+  async function compare(): Promise<boolean> {
+    const present = await opened.getJobSchedulers();
+    const overdue = present.filter(({ next = 0 }) => Date.now() - next > OVERDUE_MS);
+    for (const { name, everyMs: every } of schedules) {
+      const found = present.find(({ key }) => key === name);
+      if (found?.every === every && !overdue.includes(found)) continue;
+      await opened.upsertJobScheduler(name, { every }, { data: { kind: 'chore', name } satisfies Job, opts: FORGET });
+    }
+    return !overdue.length;
+  }
+  const silence = sleep(ANSWER_PATIENCE_MS, undefined, { ref: false }).then(() =>
+    Promise.reject(new Error('No answer')),
+  );
+  return Promise.race([compare(), silence]).catch((error: unknown) => (giveUpOn(opened, error), false));
 }
 
 /** Closing, too, can hang while the server is away. */
@@ -61,17 +99,25 @@ const withoutHanging = (closing: Promise<unknown>) =>
     void closing.catch(complain).finally(() => (clearTimeout(patience), resolve()));
   });
 
-export function consumeJobs(handle: (job: Job) => Promise<void> | void): { close(): Promise<void> } {
-  const { options, pool } = backend();
+/**
+ * Handles jobs until the signal. After any error BullMQ's Worker is replaced: if its first connection has failed, it
+ * would ask again without a pause and for ever, and leave this thread no time for mail.
+ */
+export async function consumeJobs(signal: AbortSignal, handle: (job: Job) => Promise<void> | void): Promise<void> {
   const processor = async ({ data }: { data: Job }) => handle(data);
-  const worker = pool
-    ? new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY }, createPostgresBackend)
-    : new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY });
-  worker.on('error', complain);
-  worker.on('failed', (job: { data: Job } | undefined, err: Error) =>
-    log().warn({ err, job: job?.data }, 'A job failed'),
-  );
-  return { close: () => withoutHanging(worker.close().finally(() => pool?.end())) };
+  while (!signal.aborted) {
+    const { options, pool } = backend();
+    const worker = pool
+      ? new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY }, createPostgresBackend)
+      : new Worker(NAME, processor, { ...options, concurrency: CONCURRENCY });
+    worker.on('error', complain);
+    worker.on('failed', (job: { data: Job } | undefined, err: Error) =>
+      log().warn({ err, job: job?.data }, 'A job failed'),
+    );
+    await once(worker, 'error', { signal }).catch(() => undefined);
+    await withoutHanging(worker.close(!signal.aborted).finally(() => pool?.end()));
+    await sleep(REOPEN_AFTER_MS, undefined, { signal }).catch(() => undefined);
+  }
 }
 
 export async function closeQueue(): Promise<void> {

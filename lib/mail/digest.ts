@@ -1,11 +1,25 @@
 import type { Authentication, EmailKind, SpamVerdict } from '@/lib/contracts/verdicts';
 import { truncate } from './clean-text';
-import type { HeaderField, ParsedEmail } from './parsed-email';
+import type { Depth } from './depth';
+import type { Mailbox, ParsedAttachment, ParsedEmail } from './parsed-email';
+import { READING_VERSION } from './reading-version';
 
+const KB = 1024;
 const PREVIEW_CHARACTERS = 500;
+// These bound a digest to 3 MB of JSON. Each is far above what mail programs write.
+export const MAX_SUBJECT_LENGTH = 4000;
+/** Of a person's name, a file's name or an id. RFC 5322 section 2.1.1 allows a line 998 characters. */
+export const MAX_NAME_LENGTH = 1000;
+const MAX_MAILBOXES_BYTES = 256 * KB;
+const MAX_ATTACHMENTS_BYTES = 2048 * KB;
+/** Kept of the end of a file's name, where its type is. */
+const NAME_END_LENGTH = 20;
 
-/** What is kept of a message's own words. Bodies and headers are read from the raw message when someone asks. */
-export type MessageDigest = Pick<
+export const SHORTENED_PROBLEM =
+  'A subject, name, id or list was too long to keep, and was shortened or left out. All of it is in the raw message.';
+
+/** The part of a digest that comes from the message alone. */
+export type UncheckedDigest = Pick<
   ParsedEmail,
   | 'from'
   | 'to'
@@ -19,42 +33,86 @@ export type MessageDigest = Pick<
   | 'hasHtml'
   | 'attachments'
   | 'problems'
-> & { preview: string; kind: EmailKind };
+> & {
+  preview: string;
+  kind: EmailKind;
+  /** The READING_VERSION that made it. */
+  version?: number;
+  /** Present when less than the whole message was read. */
+  depth?: Depth;
+};
 
-/** Stored as JSON, so its shape is a storage format. */
-export interface EmailDigest extends MessageDigest {
+/** What is stored of what a message says, with the verdicts on it. It is JSON, so its shape is a storage format. */
+export interface Digest extends UncheckedDigest {
   authentication: Authentication;
   spam: SpamVerdict;
   /** The client's forward-confirmed name. */
   hostname?: string;
 }
 
-export interface EmailContent {
-  text: string;
-  html?: string;
-  replyText: string;
-  headers: HeaderField[];
+/** A digest travels as its JSON, whose size is known and which is cheap to hold and to pass to the reader. */
+export const unpackDigest = (digestJson: string) => JSON.parse(digestJson) as Digest;
+
+/** Brings values within the bounds, and remembers whether it had to. */
+class Bounds {
+  wereExceeded = false;
+
+  text(text: string | undefined, max: number, endLength = 0): string | undefined {
+    if (text === undefined || text.length <= max) return text;
+    this.wereExceeded = true;
+    return truncate(text, max - endLength) + text.slice(text.length - endLength).toWellFormed();
+  }
+
+  /** A part of an id would be another id. */
+  id(id: string | undefined): string | undefined {
+    return this.text(id, MAX_NAME_LENGTH) === id ? id : undefined;
+  }
+
+  mailbox = ({ address, name }: Mailbox): Mailbox =>
+    name ? { address, name: this.text(name, MAX_NAME_LENGTH) } : { address };
+
+  attachment = (file: ParsedAttachment): ParsedAttachment => ({
+    ...file,
+    fileName: this.text(file.fileName, MAX_NAME_LENGTH, NAME_END_LENGTH),
+    contentId: this.id(file.contentId),
+  });
+
+  list<Item>(items: Item[], maxBytes: number): Item[] {
+    let bytes = 0;
+    const end = items.findIndex((item) => (bytes += Buffer.byteLength(JSON.stringify(item)) + 1) > maxBytes);
+    this.wereExceeded ||= end >= 0;
+    return end < 0 ? items : items.slice(0, end);
+  }
 }
 
-export function digestMessage(email: ParsedEmail, kind: EmailKind): MessageDigest {
-  const { from, to, cc, replyTo, subject, messageId, inReplyTo, date, hasText, hasHtml, attachments, problems } = email;
-  const preview = truncate(email.text.trimStart(), PREVIEW_CHARACTERS).trimEnd();
+export function digestMessage(email: ParsedEmail, kind: EmailKind, depth: Depth = 'whole'): UncheckedDigest {
+  const { from, date, hasText, hasHtml, problems } = email;
+  const bounds = new Bounds();
+  const mailboxes = (list: Mailbox[]) => bounds.list(list.map(bounds.mailbox), MAX_MAILBOXES_BYTES);
   return {
-    from,
-    to,
-    cc,
-    replyTo,
-    subject,
-    messageId,
-    inReplyTo,
+    from: from && bounds.mailbox(from),
+    to: mailboxes(email.to),
+    cc: mailboxes(email.cc),
+    replyTo: mailboxes(email.replyTo),
+    subject: bounds.text(email.subject, MAX_SUBJECT_LENGTH),
+    messageId: bounds.id(email.messageId),
+    inReplyTo: bounds.id(email.inReplyTo),
     date,
     hasText,
     hasHtml,
-    attachments,
-    problems,
-    preview,
+    attachments: bounds.list(email.attachments.map(bounds.attachment), MAX_ATTACHMENTS_BYTES),
+    problems: bounds.wereExceeded ? [...problems, SHORTENED_PROBLEM] : problems,
+    preview: truncate(email.text.trimStart(), PREVIEW_CHARACTERS).trimEnd(),
     kind,
+    version: READING_VERSION,
+    depth: depth === 'whole' ? undefined : depth,
   };
 }
 
 export const attachmentId = (emailId: string, index: number) => `${emailId}_${index + 1}`;
+
+/** The place among its email's attachments that an id names, if it has the form of one. */
+export function attachmentIndex(emailId: string, id: string): number | undefined {
+  const index = Number(/_(\d{1,6})$/.exec(id)?.[1]) - 1;
+  return index >= 0 && attachmentId(emailId, index) === id ? index : undefined;
+}

@@ -21,7 +21,10 @@ export interface HeaderField {
 export interface AttachmentPosition {
   start: number;
   end: number;
-  /** A Content-Transfer-Encoding in lower case, or `signed-data` for the content of an S/MIME signature. */
+  /**
+   * The decoder: a Content-Transfer-Encoding in lower case, or `signed-data` for the content of an S/MIME signature.
+   * What a name decodes to never changes, or stored files would. A decoder that is mended gets a new name.
+   */
   encoding: string;
   /** For a file inside a wrapper such as winmail.dat: `start` and `end` count in the wrapper's decoded bytes. */
   within?: AttachmentPosition;

@@ -7,8 +7,8 @@ export const MAX_INLINED_BYTES = 32 * 1024 * 1024;
 
 interface SafeHtmlOptions {
   remoteImages: boolean;
-  /** `data:` URIs by Content-ID in lower case. */
-  inlineImages: ReadonlyMap<string, string>;
+  /** By Content-ID in lower case: what to write for an image, and the length of its `data:` URI in the final page. */
+  inlineImages: ReadonlyMap<string, { url: string; length: number }>;
 }
 
 const TAGS = [...sanitizeHtml.defaults.allowedTags, ...'body img font center strike big tt del ins'.split(' ')];
@@ -27,30 +27,6 @@ const CSS_URL = /url\(\s*(?:"([^"()]*)"|'([^'()]*)'|([^"'()\s]+))\s*\)/gi;
 /** The sanitiser takes quadratic time over comments in an address, and a quote would end a CSS string. */
 const escapeUrl = (url: string) => url.replace(/[<"]/g, encodeURIComponent);
 
-/**
- * The second guard: whatever got past the sanitiser, the browser runs nothing and loads nothing. It is also what stops
- * the addresses in CSS that are not written as a plain `url()`, such as `@import` and escaped ones.
- */
-export function safeHtmlHeaders(remoteImages: boolean): Record<string, string> {
-  const policy = [
-    "default-src 'none'",
-    "style-src 'unsafe-inline'",
-    `img-src data:${remoteImages ? ' https: http:' : ''}`,
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'self'",
-    'sandbox allow-popups allow-popups-to-escape-sandbox',
-  ];
-  return {
-    'content-type': 'text/html; charset=utf-8',
-    'content-security-policy': policy.join('; '),
-    'cache-control': 'private, no-store',
-    'referrer-policy': 'no-referrer',
-    'x-content-type-options': 'nosniff',
-    'x-dns-prefetch-control': 'off',
-  };
-}
-
 /** Gives the address under which an image may be shown, or '' when it may not. */
 function imageResolver({ remoteImages, inlineImages }: SafeHtmlOptions) {
   let room = MAX_INLINED_BYTES;
@@ -62,7 +38,7 @@ function imageResolver({ remoteImages, inlineImages }: SafeHtmlOptions) {
     const image = /^cid:/i.test(url) && inlineImages.get(unescape(url.slice(4)).toLowerCase());
     if (!image || image.length > room) return '';
     room -= image.length;
-    return image;
+    return image.url;
   };
 }
 

@@ -15,3 +15,15 @@ export function traceHeaders({ mailFrom, client }: Origin, hostname: string, at:
     `Return-Path: <${withAsciiDomain(mailFrom)}>\r\nReceived: ${from}by ${hostname} (Mailslot) with ${client?.protocol ?? 'HTTP'};\r\n\t${date}\r\n`,
   );
 }
+
+/** RFC 5322 section 2.2.3: such a line is a part of the field before it. */
+export const startsIndented = (message?: Buffer) => message?.[0] === 0x20 || message?.[0] === 0x09;
+
+/**
+ * What to put between our fields and a message that starts indented. If a header follows, the stray line gets a field
+ * of its own. Otherwise there is no header, and it is the body's first line.
+ */
+export const separatorBefore = (firstLines: string) =>
+  Buffer.from(
+    /\n(from|to|subject|date|message-id|content-type)[ \t]*:/i.test(firstLines) ? 'X-Mailslot-Stray-Line:\r\n' : '\r\n',
+  );

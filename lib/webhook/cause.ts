@@ -49,7 +49,7 @@ function explainStatus(status: number, location?: string): Explanation {
 }
 
 const ERROR_KINDS: [RegExp, string][] = [
-  [/^(timeout|blocked_address|unavailable)$/, '$1'],
+  [/^(timeout|blocked_address|unavailable|unrenderable)$/, '$1'],
   [/^(ENOTFOUND|ENODATA)$/, 'unknown_host'],
   [/^EAI_.*/, 'dns_failure'],
   [/^ECONNREFUSED$/, 'connection_refused'],
@@ -82,7 +82,12 @@ function explainError(kind: string, { status, error }: Outcome): Explanation {
     case 'unavailable':
       return [
         'Mailslot could not read the stored message, so nothing was sent.',
-        'Check that the store is reachable and whole.',
+        'Check that the store is reachable and whole, and that the data folder has room.',
+      ];
+    case 'unrenderable':
+      return [
+        "Mailslot could not put this email into the webhook's format, so nothing was sent.",
+        "The worker's log has the cause. Download the raw message, or send it to a webhook of another format.",
       ];
     case 'unknown_host':
       return [

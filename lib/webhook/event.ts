@@ -1,5 +1,7 @@
 import type { FormatName } from '@/lib/contracts/webhook-fields';
-import type { EmailContent, EmailDigest } from '@/lib/mail/digest';
+import type { Content } from '@/lib/mail/content';
+import type { Depth } from '@/lib/mail/depth';
+import type { Digest } from '@/lib/mail/digest';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 
 export interface EventEmail {
@@ -9,7 +11,7 @@ export interface EventEmail {
   mailFrom: string;
   clientIp: string | null;
   threadId: string;
-  digest: EmailDigest;
+  digest: Digest;
 }
 
 /** One email for one webhook. Nothing in it changes between attempts. */
@@ -24,6 +26,11 @@ export interface WebhookEvent {
   email: EventEmail;
 }
 
+/** An event with its digest as JSON, as it is outside the formats. */
+export interface PackedEvent extends Omit<WebhookEvent, 'email'> {
+  email: Omit<EventEmail, 'digest'> & { digestJson: string };
+}
+
 /** Whatever else shapes one attempt's body. It is stored with the attempt, so that the body can be shown as sent. */
 export interface RenderInputs {
   format: FormatName;
@@ -33,25 +40,22 @@ export interface RenderInputs {
   baseUrl: string;
   /** What the format's `ownInputs` gave. */
   own?: unknown;
+  /** The READING_VERSION at the time. */
+  version?: number;
+  /** Present when less than the whole message was read. */
+  depth?: Depth;
 }
 
-/** Each is read only if a format asks. */
-export interface MessageAccess {
-  content(): Promise<EmailContent>;
-  raw(): Promise<RawMessage>;
-  isInMemory?: boolean;
-}
-
-export type MessageView = 'content' | 'raw';
-
-export interface RenderContext extends MessageAccess {
+export interface RenderContext {
+  raw: RawMessage;
+  content(): Promise<Content>;
   event: WebhookEvent;
   inputs: RenderInputs;
   /** A signed link to `raw`, `content` or `attachments/<id>`. */
   link(resource: string, lifetimeMs?: number): string;
 }
 
-/** A function gives the same bytes each time, so that a large body can be signed and then sent without ever being whole. */
+/** A large body is a function that gives it piece by piece, so that it is never whole in memory. */
 export type Body = Buffer | (() => AsyncIterable<Buffer>);
 
 export interface Rendered {
@@ -62,8 +66,8 @@ export interface Rendered {
 export interface Format<OwnInputs = unknown> {
   /** What is random or comes from the secret, and so could not be made again later. It is stored as JSON. */
   ownInputs?(attempt: { eventId: string; at: number; secret: string }): OwnInputs;
-  /** What `render` may ask for, so that a first attempt can be handed it from processing. */
-  reads(settings: Pick<RenderInputs, 'includeBody'>): MessageView[];
+  /** True when `render` will touch neither `raw` nor `content`, and so need not run in the reader. */
+  digestSuffices?(settings: Pick<RenderInputs, 'includeBody'>): boolean;
   render(context: RenderContext, own: OwnInputs): Promise<Rendered>;
   /** The format has room for one recipient, so each gets an event of its own. */
   eventPerRecipient?: boolean;

@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 
 export const LINK_LIFETIME_MS = 15 * 60_000;
+export const LONG_LINK_LIFETIME_MS = 7 * 86_400_000;
 
 const sign = (key: Buffer, path: string, expires: string) =>
   createHmac('sha256', key).update(`${path}\n${expires}`).digest('hex');

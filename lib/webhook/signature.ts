@@ -1,4 +1,5 @@
 import { createHash, createHmac, randomBytes } from 'node:crypto';
+import { isShownWhole, SHOWN_BYTES } from './body-start';
 import type { Body } from './event';
 import { SIGNATURE_HEADER, signedPrefix, writeSignatures } from './verify/scheme';
 
@@ -10,14 +11,25 @@ function standardKey(secret: string): Buffer[] {
   return encoded ? [Buffer.from(encoded, 'base64')] : [];
 }
 
-interface Signed {
+export interface Signed {
   headers: Record<string, string>;
   bytes: number;
   sha256: string;
+  /** Of the part that is shown, when that is not all: showing a large body then need not render the rest. */
+  startSha256?: string;
 }
 
-/** Reads the body once for every signature. During a rotation, `secrets` is the old one and then the new. */
-export async function signBody(body: Body, secrets: string[], eventId: string, at: number): Promise<Signed> {
+/**
+ * Reads the body once for all signatures, and passes each chunk on to `keep`. During a rotation, `secrets` is the old
+ * one and then the new.
+ */
+export async function signBody(
+  body: Body,
+  secrets: string[],
+  eventId: string,
+  at: number,
+  keep?: (chunk: Buffer) => void,
+): Promise<Signed> {
   const seconds = Math.floor(at / 1000);
   const own = secrets.map((secret) => createHmac('sha256', secret).update(signedPrefix(seconds)));
   const standard = secrets
@@ -26,7 +38,14 @@ export async function signBody(body: Body, secrets: string[], eventId: string, a
   const plain = createHash('sha256');
 
   let bytes = 0;
+  let startSha256: string | undefined;
   const take = (chunk: Buffer) => {
+    keep?.(chunk);
+    if (!isShownWhole(bytes + chunk.length))
+      startSha256 ??= plain
+        .copy()
+        .update(chunk.subarray(0, SHOWN_BYTES - bytes))
+        .digest('hex');
     bytes += chunk.length;
     for (const digest of [...own, ...standard, plain]) digest.update(chunk);
   };
@@ -41,5 +60,5 @@ export async function signBody(body: Body, secrets: string[], eventId: string, a
     headers['webhook-timestamp'] = String(seconds);
     headers['webhook-signature'] = standard.map((hmac) => `v1,${hmac.digest('base64')}`).join(' ');
   }
-  return { headers, bytes, sha256: plain.digest('hex') };
+  return { headers, bytes, sha256: plain.digest('hex'), startSha256 };
 }

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { PARSE_TIME_LIMIT_MS } from '@/lib/mail/parse/limits';
 import { message, openSmtp, sleep, startReceiver, until } from '@/tests/support';
 import { startInstallation } from './support/installation';
 import { startWorker } from './support/worker';
@@ -29,15 +28,14 @@ test('time spent waiting for a slow store does not count against the limit on re
   onTestFinished(stop);
   await workers[0]!.stop();
   const link = await startSlowLink(s3!.port);
-  const worker = await startWorker({ ...settings, AWS_ENDPOINT_URL: link.url });
+  const worker = await startWorker({ ...settings, AWS_ENDPOINT_URL: link.url, MAILSLOT_READ_SECONDS: 1 });
   onTestFinished(worker.stop);
   await worker.ready();
   const receiver = await startReceiver();
   await connect('scans@example.com', { url: receiver.url });
 
-  link.slowUntil = Date.now() + PARSE_TIME_LIMIT_MS + 5000;
+  link.slowUntil = Date.now() + 6000;
   const smtp = await openSmtp(worker.port);
-  // Too large to be read from a copy in memory.
   const attachments = [{ fileName: 'scan.pdf', content: Buffer.alloc(2_000_000) }];
   await smtp.send('sender@example.org', 'scans@example.com', message({ attachments })).finally(smtp.close);
   const { json, at } = await until('its event', () => receiver.requests[0], 90);

@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { authentication } from '@/lib/contracts/verdicts';
 import { createAuthenticator } from '@/lib/infra/authentication/authenticate';
-import { authenticationFacts } from '@/lib/infra/authentication/authentication-facts';
+import { authenticationEvidence } from '@/lib/infra/authentication/authentication-evidence';
+import { lookUpKeys } from '@/lib/infra/authentication/signing-keys';
 import { verifySignatures } from '@/lib/infra/authentication/verify-signatures';
 import { createResolver, type Resolve } from '@/lib/infra/dns';
 import { parseEmail } from '@/lib/mail/parse/parse-email';
@@ -41,8 +42,8 @@ function checker(resolver: Resolve) {
     const outcome = await authenticate({
       client: ip ? { ip, helo } : undefined,
       mailFrom,
-      email: authenticationFacts(await parseEmail(raw)),
-      verifySignatures: () => verifySignatures(raw, resolver),
+      email: authenticationEvidence(await parseEmail(raw)),
+      verifySignatures: (keys) => verifySignatures(raw, keys),
     });
     return { ...outcome.authentication, hostname: outcome.hostname };
   };
@@ -195,8 +196,9 @@ test("a streamed message verifies, and its store's failure is passed on", async 
       if (failure) throw failure;
     },
   });
-  expect((await verifySignatures(streamed(), resolve)).dkim).toEqual([{ result: 'pass', domain: 'strict.example' }]);
-  await expect(verifySignatures(streamed(new Error('The disk is gone.')), resolve)).rejects.toThrow('disk');
+  const keys = await lookUpKeys(resolve, ['rsa._domainkey.strict.example']);
+  expect((await verifySignatures(streamed(), keys)).dkim).toEqual([{ result: 'pass', domain: 'strict.example' }]);
+  await expect(verifySignatures(streamed(new Error('The disk is gone.')), keys)).rejects.toThrow('disk');
 });
 
 test('damaged mail and odd envelopes always get a lasting verdict that can be stored', async () => {

@@ -99,10 +99,10 @@ test("an email sent to another webhook by hand does not name another team's Bcc"
 });
 
 test('a backtest checks fewer emails only when it would have to read too many large ones', () => {
-  const readings = Array.from({ length: 500 }, () => ({ email: { recipients: ['a@example.com'], sizeBytes: 20e6 } }));
+  const emails = Array.from({ length: 500 }, () => ({ recipients: ['a@example.com'], sizeBytes: 20e6 }));
   const checked = (recipient: string, field: string) => {
     const conditions = [{ field, operator: 'contains' as const, value: 'x', negate: false }];
-    return withinReadLimit(readings, new RouteTable([{ ...rule(recipient), conditions }])).length;
+    return withinReadLimit(emails, new RouteTable([{ ...rule(recipient), conditions }])).length;
   };
   expect(checked('a@example.com', 'body')).toBe(10);
   expect(checked('b@example.com', 'body')).toBe(500);

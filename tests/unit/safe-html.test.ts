@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_INLINED_BYTES, safeHtml, safeHtmlHeaders } from '@/lib/mail/safe-html';
+import { MAX_INLINED_BYTES, safeHtml } from '@/lib/mail/safe-html';
+import { safeHtmlHeaders } from '@/lib/mail/safe-html-headers';
 import { MAX_ATTRIBUTES, MAX_DEPTH, MAX_TAGS } from '@/lib/mail/survey-html';
 
 const LOGO = 'data:image/png;base64,AAAA';
 
-function render(html: string, remoteImages = false, inlineImages = new Map([['logo@example.org', LOGO]])) {
+function render(html: string, remoteImages = false, images = new Map([['logo@example.org', LOGO]])) {
+  const inlineImages = new Map([...images].map(([id, url]) => [id, { url, length: url.length }]));
   const empty = safeHtml('', { remoteImages, inlineImages });
   return safeHtml(html, { remoteImages, inlineImages }).slice(empty.length);
 }

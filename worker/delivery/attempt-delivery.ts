@@ -1,58 +1,66 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { log, logEmail } from '@/lib/infra/log';
-import type { EmailContent } from '@/lib/mail/digest';
+import { isOutage } from '@/lib/reader/protocol';
 import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 import { concludeAttempt, recordAttempt, type AttemptRecord } from '@/lib/services/deliveries/record-attempt';
-import { sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
+import { prepareAttempt, sendAttempt, unsentAttempt } from '@/lib/services/deliveries/send-attempt';
 import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { causeOf } from '@/lib/webhook/cause';
-import { openSource, type MessageSource } from '@/worker/processing/message-source';
-import { sourceOf } from '@/worker/processing/source-of';
-import type { ThreadPools } from '@/worker/processing/thread-pools';
+import type { EmailCache } from './email-cache';
 
-/** A store that is away is our fault, and spends no attempt. After this long, it is time that someone sees it. */
-const STORE_PATIENCE_MS = 3_600_000;
+/** An outage of ours, such as a store that is away, spends no attempt. After this long, it is time that someone sees it. */
+const OUTAGE_PATIENCE_MS = 3_600_000;
 const RECORD_RETRY_MS = 1000;
 
 /** By delivery id. Its due time would not do: after a pause or a backlog, that is long past at the first try. */
-const unreadableSince = new LRUCache<string, number>({ max: 10_000 });
+const outageSince = new LRUCache<string, number>({ max: 10_000 });
 
-export interface HeldDelivery extends DueDelivery {
-  /** What is still in memory from processing, and so need not be read again. */
-  atHand?: { bytes?: Buffer; content?: EmailContent };
+/** What to record of a request that could not be made; nothing while it is worth waiting for. */
+function errorToRecord(err: unknown, { id, emailId, dueAt }: DueDelivery) {
+  log().error({ err, emailId, deliveryId: id }, 'A request could not be made');
+  if (!isOutage(err)) return { code: 'unrenderable', message: 'The request could not be rendered' };
+  const since = Math.max(outageSince.get(id) ?? Date.now(), dueAt.getTime());
+  outageSince.set(id, since);
+  if (Date.now() - since <= OUTAGE_PATIENCE_MS) return undefined;
+  return { code: 'unavailable', message: 'The stored message could not be read' };
 }
 
-/** Makes one attempt, and gives its record; or nothing, when it could not be made and should be tried again shortly. */
-export async function attemptDelivery(
-  delivery: HeldDelivery,
-  endpoint: Endpoint,
-  threads: ThreadPools,
-): Promise<AttemptRecord | undefined> {
-  const number = delivery.attemptCount + 1;
-  const emailId = delivery.email.id;
-  const { bytes, content } = delivery.atHand ?? {};
-  let opening: Promise<MessageSource> | undefined;
-  const source = () => (opening ??= sourceOf(delivery.email, bytes));
-
-  const access = {
-    raw: () => source().then(openSource),
-    content: async () => content ?? threads.content(await source()),
-    isInMemory: bytes !== undefined,
-  };
-  const attempt = await sendAttempt(endpoint, delivery, number, access).catch((err: unknown) => {
-    log().error({ err, emailId, deliveryId: delivery.id }, 'The stored message could not be read');
-    const since = Math.max(unreadableSince.get(delivery.id) ?? Date.now(), delivery.dueAt.getTime());
-    unreadableSince.set(delivery.id, since);
-    return Date.now() - since > STORE_PATIENCE_MS ? unsentAttempt(endpoint, number) : undefined;
+async function prepare(delivery: DueDelivery, endpoint: Endpoint, emails: EmailCache) {
+  const email = await emails.find(delivery.emailId).catch((err: unknown) => {
+    log().warn({ err, deliveryId: delivery.id }, 'A delivery waits for the database');
   });
-  if (!attempt) return undefined;
+  if (!email) return undefined;
+  const event = { ...delivery, email };
+  try {
+    return { event, request: await prepareAttempt(endpoint, event) };
+  } catch (err) {
+    const error = errorToRecord(err, delivery);
+    return error && { event, error };
+  }
+}
 
-  const record = concludeAttempt(delivery, endpoint, attempt);
+/** Makes one attempt, and gives its record; or nothing, when the email is gone or has to wait for an outage to end. */
+export async function attemptDelivery(
+  delivery: DueDelivery,
+  endpoint: Endpoint,
+  emails: EmailCache,
+  onRendered: () => void,
+): Promise<AttemptRecord | undefined> {
+  const prepared = await prepare(delivery, endpoint, emails);
+  onRendered();
+  if (!prepared) return undefined;
+  const { event, request, error } = prepared;
+  const number = delivery.attemptCount + 1;
+  const attempt = request
+    ? await sendAttempt(endpoint, event, number, request)
+    : unsentAttempt(endpoint, number, error);
+
+  const record = concludeAttempt(delivery, event.email.receivedAt, endpoint, attempt);
   const { status, outcome } = record;
   const fields = { webhookId: endpoint.id, attempt: number };
-  if (status === 'delivered') logEmail('info', 'Delivered', emailId, fields);
-  else logEmail('warn', 'An attempt failed', emailId, { ...fields, cause: causeOf(outcome).code, status });
+  if (status === 'delivered') logEmail('info', 'Delivered', delivery.emailId, fields);
+  else logEmail('warn', 'An attempt failed', delivery.emailId, { ...fields, cause: causeOf(outcome).code, status });
   return record;
 }
 

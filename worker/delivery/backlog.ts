@@ -1,29 +1,25 @@
-import { findDueDeliveries } from '@/lib/services/deliveries/due-deliveries';
-import type { HeldDelivery } from './attempt-delivery';
+import type { DueDelivery } from '@/lib/services/deliveries/due-deliveries';
 
 const POLL_INTERVAL_MS = 100;
 const FETCH_SIZE = 400;
 const LOW = 200;
 const FULL = 2000;
-/** Past this, a delivery's message is read again when its turn comes. */
-const MAX_BYTES_AT_HAND = 24 * 1024 * 1024;
 
-const BYTES_A_HEADER_FIELD = 100;
-
-function sizeAtHand({ bytes, content }: HeldDelivery['atHand'] = {}): number {
-  const { text = '', html = '', replyText = '', headers = [] } = content ?? {};
-  return headers.reduce(
-    (size, { name, value }) => size + name.length + value.length + BYTES_A_HEADER_FIELD,
-    (bytes?.length ?? 0) + text.length + html.length + replyText.length,
-  );
-}
+/** Fetches due deliveries, longest due first: either those of bulk replays or all others. */
+export type FindDue = (ofBulkReplays: boolean, except: string[], limit: number) => Promise<DueDelivery[]>;
 
 interface Queue {
   ofBulkReplays: boolean;
-  items: HeldDelivery[];
+  items: DueDelivery[];
   /** The database has more that are due. */
   more: boolean;
 }
+
+/** A bulk replay's comes second, and so gets only the room that other deliveries leave. */
+const emptyQueues = (): [Queue, Queue] => [
+  { ofBulkReplays: false, items: [], more: false },
+  { ofBulkReplays: true, items: [], more: false },
+];
 
 /**
  * The part of one webhook's due deliveries that is in memory. Rows are not claimed in the database: the lease keeps
@@ -34,18 +30,13 @@ export class Backlog {
   private readonly held = new Set<string>();
   /** A running poll may have seen these as still pending, so they stay held until it ends. */
   private releasedDuringPoll?: string[];
-  private readonly fresh: Queue = { ofBulkReplays: false, items: [], more: false };
-  private readonly bulk: Queue = { ofBulkReplays: true, items: [], more: false };
+  private queues = emptyQueues();
   private nextPollAt = 0;
-  private clearings = 0;
-  /** By delivery, from when it is queued until it is released. */
-  private readonly bytesAtHand = new Map<string, number>();
-  private bytesAtHandInAll = 0;
 
-  constructor(private readonly webhookId: string) {}
+  constructor(private readonly findDue: FindDue) {}
 
   get isEmpty(): boolean {
-    return !this.fresh.items.length && !this.bulk.items.length;
+    return this.queues.every(({ items }) => !items.length);
   }
 
   hold(id: string): void {
@@ -53,36 +44,31 @@ export class Backlog {
   }
 
   release(id: string): void {
-    this.bytesAtHandInAll -= this.bytesAtHand.get(id) ?? 0;
-    this.bytesAtHand.delete(id);
     if (this.releasedDuringPoll) this.releasedDuringPoll.push(id);
     else this.held.delete(id);
   }
 
   /** Queues a held delivery that was just committed, unless older ones wait in the database. */
-  offer(delivery: HeldDelivery): void {
-    const { items } = this.fresh;
-    this.fresh.more ||= items.length >= FULL;
-    if (this.fresh.more) return this.release(delivery.id);
-    const size = sizeAtHand(delivery.atHand);
-    const fits = this.bytesAtHandInAll + size <= MAX_BYTES_AT_HAND;
-    items.push(fits ? delivery : { ...delivery, atHand: undefined });
-    if (!fits || !size) return;
-    this.bytesAtHand.set(delivery.id, size);
-    this.bytesAtHandInAll += size;
+  offer(delivery: DueDelivery): void {
+    const [fresh] = this.queues;
+    fresh.more ||= fresh.items.length >= FULL;
+    if (fresh.more) this.release(delivery.id);
+    else fresh.items.push(delivery);
   }
 
-  /** A bulk replay gets only the room that other deliveries leave. */
-  next(): HeldDelivery | undefined {
-    return this.fresh.items.shift() ?? this.bulk.items.shift();
-  }
-
-  clear(): void {
-    this.clearings++;
-    for (const queue of [this.fresh, this.bulk]) {
-      for (const { id } of queue.items.splice(0)) this.release(id);
-      queue.more = false;
+  /** The longest due of those whose email is not one of these. It stays held until it is released. */
+  next(exceptEmailIds: ReadonlySet<string>): DueDelivery | undefined {
+    for (const { items } of this.queues) {
+      const index = items.findIndex(({ emailId }) => !exceptEmailIds.has(emailId));
+      if (index >= 0) return items.splice(index, 1)[0];
     }
+    return undefined;
+  }
+
+  /** Forgets what is queued, and what a running poll will bring. */
+  clear(): void {
+    for (const { id } of this.queues.flatMap(({ items }) => items)) this.release(id);
+    this.queues = emptyQueues();
     this.pollSoon();
   }
 
@@ -94,7 +80,7 @@ export class Backlog {
   pollIfDue(): Promise<void> | undefined {
     if (this.releasedDuringPoll) return undefined;
     const timeHasCome = performance.now() >= this.nextPollAt;
-    const wanting = [this.fresh, this.bulk].filter(({ items, more }) =>
+    const wanting = this.queues.filter(({ items, more }) =>
       more ? items.length < LOW : timeHasCome && items.length < FULL,
     );
     if (!wanting.length) return undefined;
@@ -104,11 +90,10 @@ export class Backlog {
 
   private async poll(queues: Queue[]): Promise<void> {
     const released: string[] = (this.releasedDuringPoll = []);
-    const { clearings } = this;
     try {
       for (const queue of queues) {
-        const due = await findDueDeliveries(this.webhookId, queue.ofBulkReplays, [...this.held], FETCH_SIZE);
-        if (this.clearings !== clearings) return;
+        const due = await this.findDue(queue.ofBulkReplays, [...this.held], FETCH_SIZE);
+        if (!this.queues.includes(queue)) return;
         queue.more = due.length === FETCH_SIZE;
         for (const delivery of due.filter(({ id }) => !this.held.has(id))) {
           this.hold(delivery.id);

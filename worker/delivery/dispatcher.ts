@@ -1,30 +1,46 @@
-import type { ThreadPools } from '@/worker/processing/thread-pools';
-import type { HeldDelivery } from './attempt-delivery';
-import { Lane } from './lane';
+import { log } from '@/lib/infra/log';
+import { enqueue } from '@/lib/infra/queue';
+import { findDueDeliveries, findNextDue } from '@/lib/services/deliveries/due-deliveries';
+import type { NewDelivery } from '@/lib/services/deliveries/new-delivery';
+import { leaseRecord, leaseSeconds } from '@/lib/services/deliveries/webhook-lease';
+import type { ProcessedEmail } from '@/lib/services/emails/processed-email';
+import { currentSnapshot, type Snapshot } from '@/lib/services/routes/snapshot';
+import { needsMessage } from '@/lib/webhook/formats';
+import { attemptDelivery, recordUntilDone } from './attempt-delivery';
+import { EmailCache } from './email-cache';
+import { Lane, type LaneServices } from './lane';
+import { Lease } from './lease';
 
 /** This worker's lanes, one for each webhook that it has had to do with. */
 export class Dispatcher {
   private readonly lanes = new Map<string, Lane>();
+  private readonly emails = new EmailCache();
   private stopping = false;
 
-  constructor(
-    private readonly workerId: string,
-    private readonly threads: ThreadPools,
-  ) {}
+  constructor(private readonly workerId: string) {}
 
   wake(webhookId: string): void {
     if (!this.stopping) this.lane(webhookId).wake();
   }
 
-  /** Runs the commit that creates these deliveries, and sends them without reading them back. */
-  async handOver(deliveries: HeldDelivery[], commit: () => Promise<boolean>): Promise<void> {
+  /** Runs the commit that creates an email's deliveries, and sends them without reading anything back. */
+  async handOver(
+    email: ProcessedEmail,
+    deliveries: NewDelivery[],
+    { endpoints, deletionCount }: Snapshot,
+    commit: () => Promise<boolean>,
+  ): Promise<void> {
     const taken = this.stopping ? [] : deliveries;
     for (const { id, webhookId } of taken) this.lane(webhookId).expect(id);
     let committed = false;
     try {
       committed = await commit();
+      const awake = taken.flatMap(({ webhookId }) => endpoints.get(webhookId) ?? []).filter(({ paused }) => !paused);
+      if (committed && awake.length)
+        this.emails.add(awake.some(needsMessage) ? email : { ...email, bytes: undefined }, deletionCount);
     } finally {
-      for (const delivery of taken) this.lane(delivery.webhookId).arrived(delivery, committed);
+      for (const delivery of taken)
+        this.lane(delivery.webhookId).arrived({ ...delivery, attemptCount: 0, dueAt: delivery.createdAt }, committed);
     }
   }
 
@@ -34,8 +50,30 @@ export class Dispatcher {
   }
 
   private lane(webhookId: string): Lane {
-    const lane = this.lanes.get(webhookId) ?? new Lane(webhookId, this.workerId, this.threads);
+    const lane = this.lanes.get(webhookId) ?? new Lane(this.servicesFor(webhookId));
     this.lanes.set(webhookId, lane);
     return lane;
+  }
+
+  private servicesFor(webhookId: string): LaneServices {
+    const { emails } = this;
+    return {
+      lease: new Lease(leaseRecord(webhookId, this.workerId), leaseSeconds() * 1000),
+      attempts: {
+        make: (delivery, endpoint, onRendered) => attemptDelivery(delivery, endpoint, emails, onRendered),
+        record: recordUntilDone,
+      },
+      async findDue(...page) {
+        const due = await findDueDeliveries(webhookId, ...page);
+        await emails.prefetch(due.map(({ emailId }) => emailId));
+        return due;
+      },
+      findEndpoint: async () => (await currentSnapshot()).endpoints.get(webhookId),
+      async onRest() {
+        for (const { dueAt, deleted } of await findNextDue(webhookId))
+          if (!deleted) enqueue({ kind: 'deliver', webhookId }, dueAt);
+      },
+      onError: (err) => log().warn({ err, webhookId }, 'Deliveries wait for the database'),
+    };
   }
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/infra/log';
 
+export const CHORE_FAILED = 'A chore failed, and will be tried again';
+
 /** Runs a chore now and after each pause, until the signal. Resolves when its last run has ended. A run of failures is logged once. */
 export async function repeat(name: string, pauseMs: number, signal: AbortSignal, chore: () => unknown): Promise<void> {
   let failing = false;
@@ -9,7 +11,7 @@ export async function repeat(name: string, pauseMs: number, signal: AbortSignal,
       await chore();
       failing = false;
     } catch (err) {
-      if (!failing) log().warn({ err, chore: name }, 'A chore failed, and will be tried again');
+      if (!failing) log().warn({ err, chore: name }, CHORE_FAILED);
       failing = true;
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => undefined);

@@ -1,28 +1,29 @@
 import { setMaxListeners } from 'node:events';
 import { db } from '@/lib/infra/db';
-import { consumeJobs, enqueue } from '@/lib/infra/queue';
-import { raiseAlerts } from '@/lib/services/alerts/raise-alerts';
-import { sendAlerts } from '@/lib/services/alerts/send-alerts';
+import { log } from '@/lib/infra/log';
+import { consumeJobs, enqueue, keepSchedules } from '@/lib/infra/queue';
 import { findNextDue } from '@/lib/services/deliveries/due-deliveries';
-import { announceWorker, PRESENCE_INTERVAL_MS, withdrawWorker } from '@/lib/services/workers/worker-presence';
-import { TIDY_INTERVAL_MS, tidySearchIndex } from '@/lib/services/processing/tidy-search-index';
 import { advanceBulkReplay, findDueBulkReplays } from '@/lib/services/replays/advance-bulk-replay';
 import { recoverWebhooks } from '@/lib/services/replays/recover-webhooks';
-import { enforceRetention } from '@/lib/services/retention/enforce-retention';
-import { foldStats } from '@/lib/services/stats/fold-stats';
-import { findOrphans } from '@/lib/services/store/find-orphans';
-import { removeOrphans } from '@/lib/services/store/remove-orphans';
 import { abandonDeliveries } from '@/lib/services/webhooks/delete-webhook';
+import { announceWorker, PRESENCE_INTERVAL_MS, withdrawWorker } from '@/lib/services/workers/worker-presence';
 import type { Dispatcher } from '@/worker/delivery/dispatcher';
 import type { Processor } from '@/worker/processing/processor';
-import { repeat } from './repeat';
+import { CHORES } from './chores';
+import { CHORE_FAILED, repeat } from './repeat';
 
 const SWEEP_MS = 1000;
-const ORPHANS_MS = 5000;
-const HOUSEKEEPING_MS = 600_000;
+const CHECK_SCHEDULES_MS = 5000;
 
-/** The queue wakes this worker on time. The sweep finds the same work from the rows alone, so it runs on a timer and not on the queue. */
+/**
+ * The queue wakes this worker on time, and gives it chores. The sweeps find all mail that is due from the rows alone,
+ * so they run on timers of their own: no fault of the queue can hold up accepted mail.
+ */
 export function startJobs(workerId: string, processor: Processor, dispatcher: Dispatcher) {
+  const stop = new AbortController();
+  const { signal } = stop;
+  setMaxListeners(0, signal);
+
   async function stepBulkReplay(bulkReplayId: string): Promise<void> {
     const step = await advanceBulkReplay(bulkReplayId);
     for (const webhookId of step?.webhookIds ?? []) dispatcher.wake(webhookId);
@@ -42,32 +43,48 @@ export function startJobs(workerId: string, processor: Processor, dispatcher: Di
     for (const { id } of await findDueBulkReplays()) await stepBulkReplay(id);
   }
 
-  const consumer = consumeJobs((job) => {
-    if (job.kind === 'process') return processor.catchUp();
-    return job.kind === 'deliver' ? dispatcher.wake(job.webhookId) : stepBulkReplay(job.bulkReplayId);
-  });
+  const running = new Map<string, Promise<unknown>>();
+  const startedAt = new Map<string, number>();
 
-  const stop = new AbortController();
-  const { signal } = stop;
-  setMaxListeners(0, signal);
-  const chores = [
+  /** A turn that comes while the last one still runs here is skipped. */
+  async function runChore(name: string): Promise<void> {
+    const chore = CHORES.find((one) => one.name === name);
+    if (!chore || running.has(name) || signal.aborted) return;
+    startedAt.set(name, Date.now());
+    const run = chore.run(signal).catch((err: unknown) => log().warn({ err, chore: name }, CHORE_FAILED));
+    running.set(name, run);
+    await run;
+    running.delete(name);
+  }
+
+  /** An outage of the queue is no time to go without alerts, so each worker then gives itself the chores. */
+  async function checkSchedules(): Promise<void> {
+    if (await keepSchedules(CHORES)) return;
+    for (const { name, everyMs } of CHORES) if (Date.now() - (startedAt.get(name) ?? 0) >= everyMs) void runChore(name);
+  }
+
+  // A restart is how a setting changes, and a shorter retention should not wait for its turn.
+  for (const { name } of CHORES) void runChore(name);
+
+  const loops = [
+    consumeJobs(signal, (job) => {
+      if (job.kind === 'chore') return runChore(job.name);
+      if (job.kind === 'process') return processor.catchUp();
+      return job.kind === 'deliver' ? dispatcher.wake(job.webhookId) : stepBulkReplay(job.bulkReplayId);
+    }),
     repeat('presence', PRESENCE_INTERVAL_MS, signal, () => announceWorker(workerId)).then(() =>
       withdrawWorker(workerId),
     ),
     repeat('intake', SWEEP_MS, signal, () => processor.catchUp()),
     repeat('deliveries', SWEEP_MS, signal, sweepDeliveries),
     repeat('replays', SWEEP_MS, signal, sweepReplays),
-    repeat('search index', TIDY_INTERVAL_MS, signal, tidySearchIndex),
-    repeat('alerts', SWEEP_MS, signal, () => raiseAlerts().then(sendAlerts)),
-    repeat('retention', HOUSEKEEPING_MS, signal, () => enforceRetention(signal).then(foldStats)),
-    repeat('store scan', HOUSEKEEPING_MS, signal, () => findOrphans(signal)),
-    repeat('orphans', ORPHANS_MS, signal, () => removeOrphans(signal)),
+    repeat('schedules', CHECK_SCHEDULES_MS, signal, checkSchedules),
   ];
 
   return {
     async stop(): Promise<void> {
       stop.abort();
-      await Promise.allSettled([consumer.close(), ...chores]);
+      await Promise.allSettled([...loops, ...running.values()]);
     },
   };
 }

@@ -1,12 +1,11 @@
 import { log, logEmail } from '@/lib/infra/log';
+import { withSmallBytes } from '@/lib/services/emails/raw-message';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
 import { claimEmails } from '@/lib/services/intake/claim-emails';
 import { commitReading } from '@/lib/services/processing/commit-reading';
 import { processEmail } from '@/lib/services/processing/process-email';
+import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import type { Dispatcher } from '@/worker/delivery/dispatcher';
-import { openSource } from './message-source';
-import { sourceOf } from './source-of';
-import type { ThreadPools } from './thread-pools';
 
 /** With this much unprocessed mail in hand, senders wait before their next message. */
 const MAX_EMAILS = 2000;
@@ -22,20 +21,17 @@ export class Processor {
   private claimAgain = false;
   private stopping = false;
 
-  constructor(
-    private readonly threads: ThreadPools,
-    private readonly dispatcher: Dispatcher,
-  ) {}
+  constructor(private readonly dispatcher: Dispatcher) {}
 
   /** Gives a promise to wait for only when there is no room. */
   room(): Promise<void> | undefined {
     return this.isFull() ? new Promise((resolve) => this.waitingForRoom.push(resolve)) : undefined;
   }
 
-  take(email: StoredEmail, bytes?: Buffer): void {
+  take(email: StoredEmail): void {
     if (this.inHand.has(email.id)) return;
     this.bytesInHand += email.sizeBytes;
-    const work = this.process(email, bytes)
+    const work = this.process(email)
       .catch((err: unknown) => log().error({ err, emailId: email.id }, 'Processing failed, and will be tried again'))
       .then(() => {
         this.inHand.delete(email.id);
@@ -69,35 +65,14 @@ export class Processor {
     }
   }
 
-  private async process(email: StoredEmail, bytes?: Buffer): Promise<void> {
-    const source = await sourceOf(email, bytes);
-    const processed = await processEmail(email, openSource(source), {
-      study: (request) => this.threads.study(source, request),
-      verifySignatures: () => this.threads.verifySignatures(source),
-    });
-    if (!processed) return;
-
-    const { reading, deliveries, content, rawMayBeRead } = processed;
-    const atHand = content || rawMayBeRead ? { content, bytes: rawMayBeRead ? bytes : undefined } : undefined;
-    const { id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey } = email;
-    const eventEmail = {
-      id,
-      receivedAt,
-      sizeBytes,
-      mailFrom,
-      clientIp,
-      blobKey,
-      threadId: reading.threadId,
-      digest: reading.digest,
-    };
-    const due = deliveries.map((delivery) => ({
-      ...delivery,
-      attemptCount: 0,
-      dueAt: delivery.createdAt,
-      email: eventEmail,
-      atHand,
-    }));
-    await this.dispatcher.handOver(due, () => commitReading(processed));
-    logEmail('info', 'Processed', id, { outcome: reading.outcome });
+  private async process(accepted: StoredEmail): Promise<void> {
+    const [email, snapshot] = await Promise.all([withSmallBytes(accepted), currentSnapshot()]);
+    const result = await processEmail(email, snapshot);
+    if (!result) return;
+    const { threadId, digestJson, outcome } = result.reading;
+    await this.dispatcher.handOver({ ...email, threadId, digestJson }, result.deliveries, snapshot, () =>
+      commitReading(result),
+    );
+    logEmail('info', 'Processed', email.id, { outcome });
   }
 }

@@ -2,12 +2,10 @@ import type { SMTPServerDataStream } from 'smtp-server';
 import { config } from '@/lib/infra/config';
 import { logEmail } from '@/lib/infra/log';
 import { acceptEmail } from '@/lib/services/intake/accept-email';
-import { RESERVED_SECONDS } from '@/lib/services/intake/claim-emails';
 import { Spool } from '@/lib/services/intake/spool';
 import type { Processor } from '@/worker/processing/processor';
 import type { Connection } from './connection';
 import { tooLarge } from './envelope';
-import { KeptCopy } from './kept-copy';
 import { refusal, senderOf } from './replies';
 
 const PROGRESS_BYTES = 16 * 1024;
@@ -15,7 +13,7 @@ const PROGRESS_BYTES = 16 * 1024;
 type Ending = 'whole' | 'too_large' | 'endless' | 'dropped' | { fault: unknown };
 
 /** SMTP cannot refuse in the middle of DATA, so after a fault or the size limit the rest is read and dropped. */
-function readInto(spool: Spool, copy: KeptCopy, stream: SMTPServerDataStream, connection: Connection): Promise<Ending> {
+function readInto(spool: Spool, stream: SMTPServerDataStream, connection: Connection): Promise<Ending> {
   const { maxMessageBytes } = config().smtp;
   return new Promise((resolve) => {
     let ending: Ending = 'whole';
@@ -29,7 +27,6 @@ function readInto(spool: Spool, copy: KeptCopy, stream: SMTPServerDataStream, co
       }
       if (received > maxMessageBytes) ending = 'too_large';
       if (received > maxMessageBytes * 3 + 2 ** 26) resolve('endless');
-      copy.add(chunk);
       const storing = ending === 'whole' && spool.write(chunk);
       if (!storing) return;
       stream.pause();
@@ -52,12 +49,9 @@ export async function receiveMessage(
   const helo = session.hostNameAppearsAs || '';
   const spool = new Spool({ mailFrom, client: { ip: clientIp, helo, protocol: session.transmissionType } }, recipients);
 
-  using copy = new KeptCopy();
-  copy.add(spool.trace);
-
   let message;
   try {
-    const ending = await readInto(spool, copy, stream, connection);
+    const ending = await readInto(spool, stream, connection);
     if (typeof ending === 'object') throw ending.fault;
     if (ending === 'dropped') return undefined;
     if (ending !== 'whole') {
@@ -80,9 +74,9 @@ export async function receiveMessage(
     helo,
     tls,
     connectedAt,
-    reservedSeconds: RESERVED_SECONDS,
+    reservedSeconds: config().takeoverSeconds,
   });
-  if (email) processor.take(email, message.bytes ?? copy.bytes());
+  if (email) processor.take(email);
   logEmail('info', email ? 'Accepted' : 'Accepted again, as a resend', id);
   connection.progressAt = performance.now();
   return `2.0.0 Queued as ${id}`;

@@ -2,6 +2,7 @@ import { ORPCError, ValidationError } from '@orpc/server';
 import type { core } from 'zod';
 import { ApiError, errorStatus, invalidFields, notFound, type FieldProblem } from '@/lib/contracts/errors';
 import { log } from '@/lib/infra/log';
+import { isOutage } from '@/lib/reader/protocol';
 
 function fieldProblems(issue: core.$ZodIssue): FieldProblem[] {
   // An operation with a raw body has its fields below "query".
@@ -20,6 +21,10 @@ function toApiError(error: unknown): ApiError {
     // These come from the path, where something that is not an id names nothing.
     const badPath = problems.some(({ field }) => field === 'id' || field === 'attachmentId');
     return badPath ? notFound('record') : invalidFields(problems);
+  }
+  if (isOutage(error)) {
+    log().warn({ err: error }, 'A message could not be read just now');
+    return new ApiError('unavailable', 'The message cannot be read just now. Try again in a moment.');
   }
   const issues = error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues : undefined;
   log().error({ err: error, issues }, 'A request failed');

@@ -9,6 +9,7 @@ import { routes } from './handlers/routes';
 import { team } from './handlers/team';
 import { webhooks } from './handlers/webhooks';
 import type { RequestContext } from './implementer';
+import { withoutUnwantedBody } from './unwanted-body';
 
 const MAX_JSON_BYTES = 1024 * 1024;
 /** MailLand's spelling of /v1. */
@@ -64,7 +65,9 @@ async function answer(request: Request): Promise<Response> {
     );
   if (!response.headers.has('cache-control')) response.headers.set('cache-control', 'no-store');
   response.headers.set('x-content-type-options', 'nosniff');
-  return response;
+  // A stream of JSON comes without a type.
+  if (response.body && !response.headers.has('content-type')) response.headers.set('content-type', 'application/json');
+  return withoutUnwantedBody(request, response);
 }
 
 export const handleRequest = (request: Request) => answer(request).catch(errorResponse);

@@ -2,10 +2,11 @@ import type { Authentication, AuthenticationResult } from '@/lib/contracts/verdi
 import { mailResolver, type Resolve, withDeadline } from '@/lib/infra/dns';
 import { areRelatedDomains } from '@/lib/mail/address-domain';
 import type { SmtpClient } from '@/lib/mail/smtp-client';
-import type { AuthenticationFacts } from './authentication-facts';
+import type { AuthenticationEvidence } from './authentication-evidence';
 import { checkDmarc } from './check-dmarc';
 import { checkSpf, spfDomain } from './check-spf';
 import { confirmHostname } from './confirm-hostname';
+import { lookUpKeys, type SigningKeys } from './signing-keys';
 import { DMARC_GRACE_MS, FIRST_LOOKUPS_MS, HOSTNAME_MS } from './time-limits';
 import { createVerdictCache } from './verdict-cache';
 import type { SignatureResults } from './verify-signatures';
@@ -15,9 +16,9 @@ export interface AuthenticationRequest {
   client?: SmtpClient;
   /** Empty for the null sender. */
   mailFrom: string;
-  email: AuthenticationFacts;
+  email: AuthenticationEvidence;
   /** Called for signed mail only. */
-  verifySignatures: () => Promise<SignatureResults>;
+  verifySignatures: (keys: SigningKeys) => Promise<SignatureResults>;
 }
 
 interface AuthenticationOutcome {
@@ -83,7 +84,9 @@ export function createAuthenticator(resolve: Resolve) {
     const [hostname, spf, signatures] = await Promise.all([
       client && hostnameOf(client),
       client ? spfOf(client, mailFrom) : NONE,
-      email.signed ? request.verifySignatures() : UNSIGNED,
+      email.keyNames
+        ? lookUpKeys(withDeadline(resolve, FIRST_LOOKUPS_MS), email.keyNames).then(request.verifySignatures)
+        : UNSIGNED,
     ]);
 
     let dmarc: Authentication['dmarc'] = NONE;

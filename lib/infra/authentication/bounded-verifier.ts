@@ -2,9 +2,8 @@ import { DkimVerifier, type MessageHeaders } from 'mailauth/lib/dkim/dkim-verifi
 import type { Resolve } from '@/lib/infra/dns';
 import { MAX_HEADER_BYTES } from '@/lib/mail/parse/limits';
 import { forMailauth } from './mailauth';
+import { MAX_SIGNATURES } from './signing-keys';
 
-/** Each signature may cost a look-up and a pass over the body. RFC 6376 section 6.1 allows a limit. */
-const MAX_SIGNATURES = 8;
 // mailauth's time grows with the square of each of these.
 const MAX_HEADER_LINES = 5_000;
 const MAX_WHITE_SPACE_RUN = 1_000;
@@ -15,12 +14,10 @@ const TOO_LARGE = 'The header is too large to verify.';
 /** mailauth's DKIM verifier, with a limit on the work that one message can ask for. */
 export class BoundedVerifier extends DkimVerifier {
   sawSignature = false;
-  readonly #resolve: Resolve;
 
   constructor(resolve: Resolve) {
     // RFC 8301: SHA-1 signatures prove nothing.
     super({ resolver: forMailauth(resolve), rejectRsaSha1: true });
-    this.#resolve = resolve;
   }
 
   protected override processChunk(chunk: Buffer): Promise<void> {
@@ -46,10 +43,5 @@ export class BoundedVerifier extends DkimVerifier {
     let surplus = count - MAX_SIGNATURES;
     headers.parsed = headers.parsed.filter(({ key }) => key !== 'dkim-signature' || surplus-- <= 0);
     await super.messageHeaders(headers);
-
-    // mailauth asks for keys one by one, after the body. Asked for now, a slow one cannot use up the others' time.
-    for (const { selector, signingDomain, skip } of this.signatureHeaders) {
-      if (!skip) this.#resolve(`${selector}._domainkey.${signingDomain}`, 'TXT').catch(() => {});
-    }
   }
 }

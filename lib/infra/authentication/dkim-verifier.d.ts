@@ -12,7 +12,6 @@ declare module 'mailauth/lib/dkim/dkim-verifier.js' {
     results: DKIMResult[];
     arc: ARCData;
     protected headerBytes: number;
-    protected signatureHeaders: { selector: string; signingDomain: string; skip?: string }[];
     protected headerChunks: Buffer[];
     protected emitHeaders(lastChunk?: Buffer): Promise<void>;
     protected processChunk(chunk: Buffer): Promise<void>;

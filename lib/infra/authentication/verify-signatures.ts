@@ -2,20 +2,22 @@ import { pipeline } from 'node:stream/promises';
 import type { ARCData, DKIMResult } from 'mailauth';
 import { arc } from 'mailauth/lib/arc/index.js';
 import type { Authentication, AuthenticationResult } from '@/lib/contracts/verdicts';
-import { isNoRecord, mailResolver, type Resolve, withDeadline } from '@/lib/infra/dns';
+import { isNoRecord, type Resolve } from '@/lib/infra/dns';
 import { domainOf } from '@/lib/mail/address-domain';
 import { messageChunks, UnreadableMessage } from '@/lib/mail/message-chunks';
 import type { RawMessage } from '@/lib/mail/parsed-email';
 import { BoundedVerifier } from './bounded-verifier';
 import { forMailauth, toResult } from './mailauth';
-import { DMARC_GRACE_MS, FIRST_LOOKUPS_MS } from './time-limits';
+import { resolverOf, type SigningKeys } from './signing-keys';
 
-/** Plain data, to pass between threads. */
+/** Plain data, to pass from the reader. */
 export interface SignatureResults {
   /** One for each signature that was checked. */
   dkim: Authentication['dkim'][];
   arc: Authentication['arc'];
 }
+
+export const UNVERIFIABLE: SignatureResults = { dkim: [{ result: 'permerror' }], arc: { result: 'none' } };
 
 function signerOf(domain: unknown): { domain?: string } {
   const name = typeof domain === 'string' ? domainOf(`@${domain}`) : undefined;
@@ -53,15 +55,15 @@ async function checkArc(chain: ARCData, resolve: Resolve): Promise<Authenticatio
 }
 
 /** Verifies DKIM and ARC in one streaming pass. Rejects only when the message cannot be read from its store. */
-export async function verifySignatures(raw: RawMessage, resolve = mailResolver()): Promise<SignatureResults> {
-  const startedAt = performance.now();
-  const verifier = new BoundedVerifier(withDeadline(resolve, FIRST_LOOKUPS_MS));
+export async function verifySignatures(raw: RawMessage, keys: SigningKeys): Promise<SignatureResults> {
+  const resolve = resolverOf(keys);
+  const verifier = new BoundedVerifier(resolve);
 
   try {
     await pipeline(messageChunks(raw), verifier);
   } catch (error) {
     if (error instanceof UnreadableMessage) throw error.cause;
-    return { dkim: [{ result: 'permerror' }], arc: { result: 'none' } };
+    return UNVERIFIABLE;
   }
 
   const dkim = verifier.results
@@ -70,6 +72,5 @@ export async function verifySignatures(raw: RawMessage, resolve = mailResolver()
   // "none" would say that there was no signature, when there was one that made no sense.
   if (dkim.length === 0 && verifier.sawSignature) dkim.push({ result: 'neutral' });
 
-  const timeLeft = Math.max(DMARC_GRACE_MS / 2, startedAt + FIRST_LOOKUPS_MS - performance.now());
-  return { dkim, arc: await checkArc(verifier.arc, withDeadline(resolve, timeLeft)) };
+  return { dkim, arc: await checkArc(verifier.arc, resolve) };
 }

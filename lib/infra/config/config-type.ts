@@ -44,6 +44,10 @@ export interface Config {
   dnsServers: string[];
   rspamdUrl?: string;
   retentionDays?: number;
+  /** Processor time for one task on one message. */
+  readSeconds: number;
+  /** Within this time, other workers take over the work of one that died. */
+  takeoverSeconds: number;
   oidc?: { issuer: string; clientId: string; clientSecret: string; name: string };
   logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
 }

@@ -53,6 +53,8 @@ export function loadConfig(environment: Environment): Config {
     dnsServers: settings.MAILSLOT_DNS_SERVERS,
     rspamdUrl: settings.MAILSLOT_RSPAMD_URL,
     retentionDays: settings.MAILSLOT_RETENTION_DAYS,
+    readSeconds: settings.MAILSLOT_READ_SECONDS,
+    takeoverSeconds: settings.MAILSLOT_TAKEOVER_SECONDS,
     oidc: oidc(settings),
     logLevel: settings.MAILSLOT_LOG_LEVEL,
   };

@@ -35,6 +35,8 @@ const schema = z.object({
   MAILSLOT_RSPAMD_URL: httpUrl.transform((url) => url.replace(/\/+$/, '')).optional(),
   MAILSLOT_MAX_MESSAGE_MB: value.megabytes(1024).prefault('40'),
   MAILSLOT_RETENTION_DAYS: value.wholeNumber(1, 36500).optional(),
+  MAILSLOT_READ_SECONDS: value.wholeNumber(1, 600).default(20),
+  MAILSLOT_TAKEOVER_SECONDS: value.wholeNumber(1, 600).default(15),
   MAILSLOT_OIDC_ISSUER: httpUrl.optional(),
   MAILSLOT_OIDC_CLIENT_ID: z.string().optional(),
   MAILSLOT_OIDC_CLIENT_SECRET: z.string().optional(),

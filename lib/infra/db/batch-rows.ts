@@ -16,7 +16,7 @@ function fixedSize(bytes: number, write: (buffer: Buffer) => void): Buffer {
   return buffer;
 }
 
-/** A tsvector's entries as one string, which passes between threads for the price of a copy. */
+/** A tsvector's entries as one string, which passes between processes for the price of a copy. */
 export interface PackedWords {
   count: number;
   entries: string;
@@ -46,6 +46,7 @@ export const column = {
     encode: (value: Date) => fixedSize(8, (to) => to.writeBigInt64BE(BigInt(value.getTime() - EPOCH_2000) * 1000n)),
   },
   json: { sentAs: 'json', oid: 114, encode: (value: unknown) => JSON.stringify(value) },
+  jsonText: { sentAs: 'json', oid: 114, encode: (value: string) => value },
   bytes: { sentAs: 'bytea', oid: 17, encode: (value: Buffer) => value },
   tsvector: {
     sentAs: 'tsvector',

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompletedPart } from '@aws-sdk/client-s3';
-import { batcher } from '@/lib/infra/batcher';
+import pLimit from 'p-limit';
 import type { Connect } from './s3-client';
 import type { BlobWriter } from './store-type';
 
@@ -13,11 +13,7 @@ const MAX_HELD_BYTES = 80 * PART_BYTES;
 let heldBytes = 0;
 
 /** Uploads take turns. All at once they could share a busy server so thinly that each one times out. */
-const inTurn = batcher<() => Promise<unknown>, unknown>({
-  maxItems: 1,
-  overlap: { afterMs: 0, max: 8 },
-  run: (uploads) => Promise.all(uploads.map((upload) => upload())),
-});
+const inTurn = pLimit(8);
 
 /** Holds one part at most. A blob that fits in one goes up in a single request. */
 export function s3Writer(connect: Connect, object: { Bucket: string; Key: string }): BlobWriter {

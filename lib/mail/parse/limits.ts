@@ -28,11 +28,7 @@ export const MAX_WRAPPERS = 20;
 /** The compressed rich text in a winmail.dat, which unpacks to as much as eight times that. */
 export const MAX_RTF_BYTES = 1 * MB;
 
-/** Enforced by whoever runs the parser in a thread, so that parsing itself never depends on a clock. */
-export const PARSE_TIME_LIMIT_MS = 20_000;
-
 export const LIMIT_PROBLEMS = {
-  time: `Reading the message took more than ${PARSE_TIME_LIMIT_MS / 1000} seconds or too much memory, so only its header was read. All of it is in the raw message.`,
   nesting: `Parts are nested more than ${MAX_NESTING} deep. The deeper ones are kept together as one attachment.`,
   parts: `The message has more than ${MAX_PARTS} parts. The rest are only in the raw message.`,
   header: `A header is larger than ${MAX_HEADER_BYTES / MB} MB. The rest of it is only in the raw message.`,

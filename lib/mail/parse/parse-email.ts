@@ -1,3 +1,4 @@
+import { DEPTH_PROBLEMS, type Depth } from '@/lib/mail/depth';
 import { sizeOf, type ParsedEmail, type RawMessage } from '@/lib/mail/parsed-email';
 import { joinHtml, joinText } from './body';
 import { ContentsReader } from './contents';
@@ -38,9 +39,15 @@ export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
   return Object.defineProperty(email, 'html', LAZY_HTML);
 }
 
-/** The header alone, in bounded time: for a message whose body took too long to read. */
+/** The header alone, for which only the start of the message is read. */
 export async function parseHeadersOnly(raw: RawMessage): Promise<ParsedEmail> {
   const root = await scanParts(readRange(raw, 0, Math.min(sizeOf(raw), MAX_HEADER_BYTES)), new Allowance());
   const fields = readMessageFields(root.fields, headerCharsetOf(root));
   return { ...fields, text: '', hasText: false, hasHtml: false, attachments: [], problems: [] };
+}
+
+export async function parseToDepth(raw: RawMessage, depth: Depth): Promise<ParsedEmail> {
+  if (depth === 'whole') return parseEmail(raw);
+  const email = await parseHeadersOnly(depth === 'header' ? raw : Buffer.alloc(0));
+  return { ...email, problems: [DEPTH_PROBLEMS[depth]] };
 }

@@ -5,7 +5,8 @@ import type { TestedCondition } from '@/lib/contracts/timeline';
 import { withAsciiDomain } from '@/lib/mail/address';
 import { truncate, visibleText } from '@/lib/mail/clean-text';
 import { contains } from '@/lib/mail/contains';
-import type { EmailDigest } from '@/lib/mail/digest';
+import type { Depth } from '@/lib/mail/depth';
+import type { Digest } from '@/lib/mail/digest';
 import { normalize } from '@/lib/mail/normalize';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { replaceEvery } from '@/lib/mail/replace-every';
@@ -79,16 +80,27 @@ function testAddress(condition: Condition, address = ''): TestedCondition {
 
 export const testSender = (condition: Condition, mailFrom: string) => testAddress(condition, mailFrom);
 
-/** These are tested where the message is parsed, because the digest does not hold them or they can be long. */
+/** These are tested in the reader, because the digest does not hold them or they can be long. */
 export const needsMessage = ({ field }: Condition) =>
-  field === 'body' || field === 'subject' || field.startsWith('header:');
+  field === 'body' || field === 'subject' || field === 'attachment' || field.startsWith('header:');
+
+/** How much of a message must be read to test these, when its digest is at hand. */
+export function depthToTest(conditions: Condition[]): Depth {
+  if (conditions.some(({ field }) => field === 'body')) return 'whole';
+  return conditions.some(({ field }) => field.startsWith('header:')) ? 'header' : 'envelope';
+}
 
 export function testMessage(
   condition: Condition,
-  email: Pick<ParsedEmail, 'text' | 'subject' | 'headers'>,
+  email: Pick<ParsedEmail, 'text' | 'subject' | 'headers' | 'attachments'>,
 ): TestedCondition {
   if (condition.field === 'body') return test(condition, [email.text.trim()]);
   if (condition.field === 'subject') return test(condition, [email.subject]);
+  if (condition.field === 'attachment')
+    return test(
+      condition,
+      email.attachments.map(({ fileName }) => fileName),
+    );
   const name = condition.field.slice('header:'.length);
   return test(
     condition,
@@ -96,15 +108,10 @@ export function testMessage(
   );
 }
 
-export function testDigest(condition: Condition, mailFrom: string, digest: EmailDigest): TestedCondition {
+export function testDigest(condition: Condition, mailFrom: string, digest: Digest): TestedCondition {
   switch (condition.field) {
     case 'from':
       return testAddress(condition, digest.from?.address);
-    case 'attachment':
-      return test(
-        condition,
-        digest.attachments.map((attachment) => attachment.fileName),
-      );
     case 'kind':
       return test(condition, [digest.kind]);
     case 'spam':

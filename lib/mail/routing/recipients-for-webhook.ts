@@ -1,5 +1,5 @@
 import { canonicalParts } from '@/lib/mail/address';
-import type { MessageDigest } from '@/lib/mail/digest';
+import type { UncheckedDigest } from '@/lib/mail/digest';
 import type { RouteTable } from './route-table';
 
 const keyOf = (address: string) => Object.values(canonicalParts(address)).join('@');
@@ -12,7 +12,7 @@ export function recipientsForWebhook(
   table: RouteTable,
   webhookId: string,
   recipients: string[],
-  { to, cc }: Pick<MessageDigest, 'to' | 'cc'>,
+  { to, cc }: Pick<UncheckedDigest, 'to' | 'cc'>,
 ): string[] {
   const own = recipients.filter((address) =>
     table

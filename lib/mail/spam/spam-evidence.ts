@@ -55,7 +55,7 @@ export const SIGNS = {
   },
 } satisfies Record<string, Sign>;
 
-/** What the message itself gives away. Plain data, to pass between threads. */
+/** What the message itself gives away. Plain data, to pass from the reader. */
 export interface SpamEvidence {
   fromDomain?: string;
   signs: (keyof typeof SIGNS)[];

@@ -1,48 +1,24 @@
-import type { DeliveryOrigin } from '@/lib/contracts/deliveries';
 import { batchStatement } from '@/lib/infra/db/batch-sql';
-import type { MessageLocation } from '@/lib/services/emails/stored-email';
-import type { EventEmail, WebhookEvent } from '@/lib/webhook/event';
+import type { NewDelivery } from './new-delivery';
 
-export interface DueDelivery extends WebhookEvent {
-  id: string;
-  webhookId: string;
-  origin: DeliveryOrigin;
+/** A delivery as a worker holds it. Its email is looked up when its turn comes. */
+export interface DueDelivery extends NewDelivery {
   attemptCount: number;
-  createdAt: Date;
   dueAt: Date;
-  email: EventEmail & MessageLocation;
 }
 
-type Row = Omit<DueDelivery, 'email'> & Omit<DueDelivery['email'], 'id'> & { emailId: string };
-
-const selectDue = batchStatement<Row>(`
-  SELECT d.id, d.webhook_id AS "webhookId", d.event_id AS "eventId", d.idempotency_key AS "idempotencyKey", d.replay_of AS "replayOf",
-    d.route_id AS "routeId", d.route_name AS "routeName", d.recipients, d.origin, d.attempt_count AS "attemptCount",
-    d.created_at AS "createdAt", d.next_attempt_at AS "dueAt", d.email_id AS "emailId", e.*, r.*
-  FROM (
-    SELECT * FROM delivery
-    WHERE status = 'pending' AND webhook_id = $1 AND (bulk_replay_id IS NOT NULL) = $2 AND next_attempt_at <= $3
-      AND id NOT IN (SELECT unnest($4::text[]))
-    ORDER BY next_attempt_at LIMIT $5) d,
-  LATERAL (SELECT received_at AS "receivedAt", size_bytes AS "sizeBytes", mail_from AS "mailFrom", client_ip AS "clientIp", blob_key AS "blobKey"
-    FROM email WHERE id = d.email_id LIMIT 1) e,
-  LATERAL (SELECT thread_id AS "threadId", digest FROM reading WHERE email_id = d.email_id LIMIT 1) r`);
+const selectDue = batchStatement<DueDelivery>(`
+  SELECT id, email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", idempotency_key AS "idempotencyKey",
+    replay_of AS "replayOf", route_id AS "routeId", route_name AS "routeName", recipients, origin,
+    attempt_count AS "attemptCount", created_at AS "createdAt", next_attempt_at AS "dueAt"
+  FROM delivery
+  WHERE status = 'pending' AND webhook_id = $1 AND (bulk_replay_id IS NOT NULL) = $2 AND next_attempt_at <= $3
+    AND id NOT IN (SELECT unnest($4::text[]))
+  ORDER BY next_attempt_at LIMIT $5`);
 
 /** A webhook's due deliveries, longest due first: either those of bulk replays or all others. */
-export async function findDueDeliveries(
-  webhookId: string,
-  ofBulkReplays: boolean,
-  except: string[],
-  limit: number,
-): Promise<DueDelivery[]> {
-  const rows = await selectDue(webhookId, ofBulkReplays, new Date(), except, limit);
-  return rows.map(
-    ({ emailId: id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest, ...delivery }) => ({
-      ...delivery,
-      email: { id, receivedAt, sizeBytes, mailFrom, clientIp, blobKey, threadId, digest },
-    }),
-  );
-}
+export const findDueDeliveries = (webhookId: string, ofBulkReplays: boolean, except: string[], limit: number) =>
+  selectDue(webhookId, ofBulkReplays, new Date(), except, limit);
 
 const firstDue = (bulk: boolean) => `(
   SELECT next_attempt_at FROM delivery WHERE status = 'pending' AND webhook_id = w.id AND (bulk_replay_id IS NOT NULL) = ${bulk}

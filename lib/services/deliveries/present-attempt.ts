@@ -1,13 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import type { Attempt, AttemptSummary } from '@/lib/contracts/attempts';
+import { log } from '@/lib/infra/log';
+import { READING_VERSION } from '@/lib/mail/reading-version';
 import { causeOf } from '@/lib/webhook/cause';
-import type { Body, MessageAccess, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
+import type { RenderInputs } from '@/lib/webhook/event';
 import { credentialsIn } from '@/lib/webhook/formats';
 import { succeeded, type Outcome } from '@/lib/webhook/outcome';
-import { isShownWhole, startOf } from './body-start';
+import { isShownWhole } from '@/lib/webhook/body-start';
 import { hideIn, hideInAnswer } from './hide-secrets';
-import { renderEvent } from './render-event';
+import { renderStarts, type EmailEvent } from './render-request';
 import type { SentRequest } from './send-attempt';
 
 /** A stored attempt, or one that was just sent. */
@@ -30,7 +32,8 @@ export function summarizeAttempt({ number, startedAt, durationMs, ...attempt }: 
   };
 }
 
-function shown(start: Buffer, bodyBytes: number, inputs: RenderInputs) {
+/** A body's start as text, with the size of all of it. */
+export function showBody(start: Buffer, bodyBytes: number, inputs: RenderInputs) {
   const credentials = credentialsIn(inputs);
   const cut = !isShownWhole(bodyBytes);
   return {
@@ -40,35 +43,39 @@ function shown(start: Buffer, bodyBytes: number, inputs: RenderInputs) {
   };
 }
 
-/** A body's start as text, with the size of all of it. */
-export async function showBody(body: Body, inputs: RenderInputs) {
-  let bodyBytes = 0;
-  for await (const chunk of Buffer.isBuffer(body) ? [body] : body()) bodyBytes += chunk.length;
-  return shown(await startOf(body), bodyBytes, inputs);
+type StoredAttempt = AttemptFacts & { request: unknown };
+
+/** The bodies are rendered again from the attempts' inputs, and their hashes tell whether that is what was sent. */
+export async function presentAttempts(attempts: StoredAttempt[], event: EmailEvent): Promise<Attempt[]> {
+  const inputs = attempts.map(({ request }) => (request as SentRequest).inputs);
+  const starts = await renderStarts(event, inputs).catch((err: unknown) =>
+    log().warn({ err, emailId: event.email.id }, 'The bodies of attempts could not be rendered again'),
+  );
+  return attempts.map((attempt, index) => presentAttempt(attempt, starts?.[index]));
 }
 
-/** The body is rendered again from the attempt's inputs, and shown only if its hash proves it to be what was sent. */
-export async function presentAttempt(
-  attempt: AttemptFacts & { request: unknown },
-  event: WebhookEvent,
-  access: MessageAccess,
-): Promise<Attempt> {
-  const { url, headers, inputs, bodyBytes, bodySha256, startSha256 = bodySha256 } = attempt.request as SentRequest;
+function presentBody({ inputs, bodyBytes, bodySha256, startSha256 = bodySha256 }: SentRequest, start?: Buffer) {
+  // An attempt that failed before anything was sent has no hash.
+  if (!start || !bodySha256) return { body: null, bodyIsWhole: false, bodyIsExact: false, bodyBytes };
+  const shown = showBody(start, bodyBytes, inputs);
+  const bodyIsExact = hash('sha256', start) === startSha256;
+  // A later release may read the same message better. What it renders is still the best account of what was sent.
+  const isRenderedAnew = (inputs.version ?? 1) !== READING_VERSION;
+  return {
+    ...shown,
+    body: bodyIsExact || isRenderedAnew ? shown.body : null,
+    bodyIsWhole: bodyIsExact && shown.bodyIsWhole,
+    bodyIsExact,
+  };
+}
+
+function presentAttempt(attempt: StoredAttempt, start?: Buffer): Attempt {
+  const request = attempt.request as SentRequest;
+  const { url, headers, inputs, bodySha256 } = request;
   const outcome = hideInAnswer(attempt.outcome as Outcome, credentialsIn(inputs));
-  const start = await renderEvent(event, inputs, access)
-    .then(({ body }) => startOf(body))
-    .catch(() => undefined);
-  const asSent = start && hash('sha256', start) === startSha256 ? shown(start, bodyBytes, inputs) : undefined;
   return {
     ...summarizeAttempt(attempt),
-    request: {
-      url,
-      headers,
-      bodyBytes,
-      bodySha256,
-      body: asSent?.body ?? null,
-      bodyIsWhole: asSent?.bodyIsWhole ?? false,
-    },
+    request: { url, headers, bodySha256, ...presentBody(request, start) },
     response: outcome.status
       ? {
           status: outcome.status,

@@ -1,8 +1,9 @@
 import { delivery as deliverySchema, type Delivery } from '@/lib/contracts/deliveries';
 import { notFound } from '@/lib/contracts/errors';
 import { isoOrNull } from '@/lib/contracts/iso';
-import { db, type Prisma } from '@/lib/infra/db';
+import { db, Prisma } from '@/lib/infra/db';
 import type { Delivery as DeliveryRow } from '@/lib/infra/db/generated/client';
+import { digestSummary } from '@/lib/services/emails/digest-summary';
 import { summarizeAttempt } from './present-attempt';
 
 interface Related {
@@ -17,12 +18,12 @@ interface Related {
 }
 
 const readRelated = (ids: string[]) => db().$queryRaw<Related[]>`
-  SELECT d.id, r.digest ->> 'subject' AS subject, r.digest #>> '{from,address}' AS "from",
+  SELECT d.id, summary.subject, summary.address AS "from",
     a.number, a.started_at AS "startedAt", a.duration_ms AS "durationMs", a.outcome,
     (SELECT max(id) FROM (SELECT * FROM delivery WHERE email_id = d.email_id OFFSET 0) other
       WHERE status = 'pending' AND replay_of = coalesce(d.replay_of, d.event_id) AND id <> d.id) AS "pendingReplayId"
   FROM delivery d
-  LEFT JOIN reading r ON r.email_id = d.email_id
+  LEFT JOIN LATERAL (${digestSummary(Prisma.sql`d.email_id`)}) summary ON true
   LEFT JOIN attempt a ON a.delivery_id = d.id AND a.number = d.attempt_count
   WHERE d.id = ANY(${ids})`;
 

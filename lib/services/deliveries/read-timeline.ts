@@ -3,9 +3,10 @@ import { notFound } from '@/lib/contracts/errors';
 import type { TimelineEntry } from '@/lib/contracts/timeline';
 import { db } from '@/lib/infra/db';
 import type { Attempt as AttemptRow, Email as EmailRow, Reading } from '@/lib/infra/db/generated/client';
+import { DEPTH_PROBLEMS } from '@/lib/mail/depth';
 import { summarizeAttempt } from './present-attempt';
 import { readDeliveries } from './read-deliveries';
-import { digestOf, routingOf } from '@/lib/services/emails/event-email';
+import { digestOf, routingOf } from '@/lib/services/emails/processed-email';
 
 function arrivalEntries(email: EmailRow, reading: Reading | null): TimelineEntry[] {
   const { clientIp, helo, tls, connectedAt, mailFrom, recipients, sizeBytes, importedBy } = email;
@@ -22,8 +23,19 @@ function arrivalEntries(email: EmailRow, reading: Reading | null): TimelineEntry
   return [{ type: 'connected', at: connectedAt.toISOString(), ip: clientIp, helo, hostname, tls }, accepted];
 }
 
-function processingEntries(reading: Reading): TimelineEntry[] {
-  const { authentication, spam, kind, problems } = digestOf(reading);
+/** An email that was read whole when it arrived may still have been too much for a webhook's format. */
+async function findRenderProblems(deliveries: Delivery[]): Promise<string[]> {
+  const rows = await db().$queryRaw<{ depth: keyof typeof DEPTH_PROBLEMS | null }[]>`
+    SELECT DISTINCT request #>> '{inputs,depth}' AS depth FROM attempt WHERE delivery_id = ANY(${deliveries.map(({ id }) => id)})`;
+  return rows.flatMap(({ depth }) => (depth ? DEPTH_PROBLEMS[depth] : []));
+}
+
+function processingEntries(reading: Reading, renderProblems: string[]): TimelineEntry[] {
+  const { authentication, spam, kind, problems: own } = digestOf(reading);
+  const problems = [
+    ...own,
+    ...renderProblems.filter((problem) => !own.includes(problem)).map((problem) => `For a webhook: ${problem}`),
+  ];
   const runs = routingOf(reading);
   return [
     { type: 'checked', at: runs[0]?.at ?? reading.processedAt.toISOString(), authentication, spam, kind, problems },
@@ -74,7 +86,7 @@ export async function readTimeline(emailId: string): Promise<TimelineEntry[]> {
   if (!email) throw notFound('email');
 
   const entries = arrivalEntries(email, email.reading);
-  if (email.reading) entries.push(...processingEntries(email.reading));
+  if (email.reading) entries.push(...processingEntries(email.reading, await findRenderProblems(deliveries)));
   else if (intake?.waitingFor)
     entries.push({ type: 'waiting', at: intake.dueAt.toISOString(), reason: intake.waitingFor });
   for (const delivery of deliveries) {

@@ -5,14 +5,13 @@ import { batcher } from '@/lib/infra/batcher';
 import { timeBin } from './time-bins';
 import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { formats } from '@/lib/webhook/formats';
-import { succeeded } from '@/lib/webhook/outcome';
+import { succeeded, type Outcome } from '@/lib/webhook/outcome';
 import { nextAttemptTime } from '@/lib/webhook/retry';
 import type { DueDelivery } from './due-deliveries';
 import type { SentAttempt } from './send-attempt';
 
 export interface AttemptRecord extends SentAttempt {
   id: string;
-  webhookId: string;
   endedAt: Date;
   status: DeliveryStatus;
   nextAttemptAt: Date | null;
@@ -20,18 +19,22 @@ export interface AttemptRecord extends SentAttempt {
 }
 
 /** What an attempt makes of its delivery. */
-export function concludeAttempt(delivery: DueDelivery, endpoint: Endpoint, attempt: SentAttempt): AttemptRecord {
+export function concludeAttempt(
+  delivery: DueDelivery,
+  receivedAt: Date,
+  endpoint: Endpoint,
+  attempt: SentAttempt,
+): AttemptRecord {
   const { outcome, number } = attempt;
   const endedAt = new Date();
   const delivered = succeeded(outcome);
   const toldToStop = outcome.status !== undefined && outcome.status === formats[endpoint.format].finalStatus;
   const isLast = delivered || toldToStop || delivery.origin === 'probe';
   const nextAttemptAt = isLast ? null : nextAttemptTime(endpoint.retrySchedule, number, outcome, endedAt.getTime());
-  const began = delivery.origin === 'routing' ? delivery.email.receivedAt : delivery.createdAt;
+  const began = delivery.origin === 'routing' ? receivedAt : delivery.createdAt;
   return {
     ...attempt,
     id: delivery.id,
-    webhookId: delivery.webhookId,
     endedAt,
     status: delivered ? 'delivered' : nextAttemptAt ? 'pending' : 'failed',
     nextAttemptAt,
@@ -39,24 +42,10 @@ export function concludeAttempt(delivery: DueDelivery, endpoint: Endpoint, attem
   };
 }
 
-/** What a batch says about one webhook's health. The streak is the failures after its last success. */
-function healthChange(webhookId: string, records: AttemptRecord[]) {
-  const lastSuccess = records.findLastIndex(({ status }) => status === 'delivered');
-  const failures = records.filter(({ status }) => status !== 'delivered');
-  const lastFailure = failures.at(-1);
-  return {
-    webhookId,
-    successAt: records[lastSuccess]?.endedAt,
-    firstFailureAt: failures[0]?.endedAt,
-    failureAt: lastFailure?.endedAt,
-    failure: lastFailure && { ...lastFailure.outcome, body: undefined },
-    streak: records.length - 1 - lastSuccess,
-    streakSince: records[lastSuccess + 1]?.endedAt,
-  };
-}
-
 const { text, integer, time, json } = column;
-const attempts = batchRows<AttemptRecord>({
+const attempts = batchRows<AttemptRecord & { place: number; failure?: Outcome }>({
+  place: integer,
+  failure: json,
   id: text,
   number: integer,
   startedAt: time,
@@ -68,18 +57,19 @@ const attempts = batchRows<AttemptRecord>({
   nextAttemptAt: time,
   bin: integer,
 });
-const healthChanges = batchRows<ReturnType<typeof healthChange>>(
-  {
-    webhookId: text,
-    successAt: time,
-    firstFailureAt: time,
-    failureAt: time,
-    failure: json,
-    streak: integer,
-    streakSince: time,
-  },
-  attempts.nextParameter,
-);
+
+/** What the newly recorded attempts say about each webhook's health. The streak is the failures after its last success. */
+const HEALTH_CHANGES = `
+  SELECT webhook_id AS "webhookId", max("endedAt") FILTER (WHERE failure IS NULL) AS "successAt",
+    min("endedAt") FILTER (WHERE failure IS NOT NULL) AS "firstFailureAt",
+    max("endedAt") FILTER (WHERE failure IS NOT NULL) AS "failureAt",
+    (array_agg(failure ORDER BY place DESC) FILTER (WHERE failure IS NOT NULL))[1] AS failure,
+    count(*) FILTER (WHERE place > last_success) AS streak, min("endedAt") FILTER (WHERE place > last_success) AS "streakSince"
+  FROM (
+    SELECT webhook_id, place, "endedAt", failure,
+      coalesce(max(place) FILTER (WHERE failure IS NULL) OVER (PARTITION BY webhook_id), -1) AS last_success
+    FROM recorded) placed
+  GROUP BY webhook_id`;
 
 // The attempt's number guards the update, so that recording is safe to run twice.
 // ANY keeps the planner to one index look-up for each attempt, whatever size it believes the table to have.
@@ -100,7 +90,8 @@ const insertAttempts = batchStatement(`
           AND coalesce(replay_of, event_id) = r.original OFFSET 0) failure
       WHERE r.status = 'delivered' AND (r.origin <> 'routing' OR r.number > 1)))
   ), counted AS (
-    INSERT INTO stat SELECT date_trunc('hour', "endedAt"), webhook_id, status, bin, count(*) FROM recorded
+    INSERT INTO stat (hour, webhook_id, metric, bin, count)
+    SELECT date_trunc('hour', "endedAt"), webhook_id, status, bin, count(*) FROM recorded
     WHERE status = 'delivered' OR (status = 'failed' AND origin <> 'probe') GROUP BY 1, 2, 3, 4
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   ), health AS (
@@ -111,18 +102,21 @@ const insertAttempts = batchStatement(`
       unrecovered_since = coalesce(s.unrecovered_since, h."firstFailureAt"),
       failing_since = CASE WHEN h."successAt" IS NULL THEN coalesce(s.failing_since, h."streakSince") ELSE h."streakSince" END,
       consecutive_failures = h.streak + CASE WHEN h."successAt" IS NULL THEN s.consecutive_failures ELSE 0 END
-    FROM (${healthChanges.select}) h WHERE s.webhook_id = ANY(ARRAY[h."webhookId"])
+    FROM (${HEALTH_CHANGES}) h WHERE s.webhook_id = ANY(ARRAY[h."webhookId"])
   )
-  INSERT INTO attempt SELECT id, number, "startedAt", "durationMs", request, outcome FROM recorded`);
+  INSERT INTO attempt (delivery_id, number, started_at, duration_ms, request, outcome)
+  SELECT id, number, "startedAt", "durationMs", request, outcome FROM recorded`);
 
 export const recordAttempt = batcher<AttemptRecord, void>({
   maxItems: 500,
   spacingMs: 40,
   isItemFault: isRowFault,
   async run(records) {
-    const byWebhook = Map.groupBy(records, (record) => record.webhookId);
-    const health = [...byWebhook].map(([webhookId, group]) => healthChange(webhookId, group));
-    await insertAttempts(...attempts.values(records), ...healthChanges.values(health));
+    const rows = records.map((record, place) => {
+      const failure = record.status === 'delivered' ? undefined : { ...record.outcome, body: undefined };
+      return { ...record, place, failure };
+    });
+    await insertAttempts(...attempts.values(rows));
     return [];
   },
 });

@@ -1,17 +1,16 @@
-import { hash } from 'node:crypto';
 import { HIDDEN } from '@/lib/contracts/attempts';
 import { isTestReceiver, TEST_RECEIVER } from '@/lib/contracts/webhook-fields';
 import { config } from '@/lib/infra/config';
 import { outboundAgent } from '@/lib/infra/http/outbound';
 import { post } from '@/lib/infra/http/post';
+import { READING_VERSION } from '@/lib/mail/reading-version';
 import type { Endpoint } from '@/lib/services/routes/endpoint';
-import type { MessageAccess, RenderInputs, WebhookEvent } from '@/lib/webhook/event';
+import type { RenderInputs } from '@/lib/webhook/event';
 import { formats } from '@/lib/webhook/formats';
 import type { Outcome } from '@/lib/webhook/outcome';
-import { newSecret, signBody } from '@/lib/webhook/signature';
-import { isShownWhole, startOf } from './body-start';
+import { newSecret } from '@/lib/webhook/signature';
 import { hideSecrets } from './hide-secrets';
-import { renderEvent } from './render-event';
+import { renderRequest, type EmailEvent, type RenderedRequest } from './render-request';
 
 /** Stored with the attempt, in place of a copy of the body. */
 export interface SentRequest {
@@ -20,7 +19,6 @@ export interface SentRequest {
   inputs: RenderInputs;
   bodyBytes: number;
   bodySha256: string;
-  /** Of the part that is shown, when that is not all: showing a large body then need not render the rest. */
   startSha256?: string;
 }
 
@@ -45,22 +43,21 @@ type BodySettings = Pick<Endpoint, 'format' | 'includeBody'> & Partial<Pick<Endp
 export function inputsFor({ format, includeBody, secretsAt }: BodySettings, eventId = ''): RenderInputs {
   const at = Date.now();
   const own = formats[format].ownInputs?.({ eventId, at, secret: secretsAt?.(at)[0] ?? newSecret() });
-  return { format, includeBody, at, baseUrl: config().url, own };
+  return { format, includeBody, at, baseUrl: config().url, own, version: READING_VERSION };
 }
 
-/** Renders, signs and sends. It throws only when the message cannot be read, before anything is sent. */
-export async function sendAttempt(
-  endpoint: Endpoint,
-  event: WebhookEvent,
-  number: number,
-  access: MessageAccess,
-): Promise<SentAttempt> {
-  const { url, timeoutSeconds, secretHeaders } = endpoint;
+export function prepareAttempt(endpoint: Endpoint, event: EmailEvent): Promise<RenderedRequest> {
   const inputs = inputsFor(endpoint, event.eventId);
-  const { contentType, body } = await renderEvent(event, inputs, access);
-  const signed = await signBody(body, endpoint.secretsAt(inputs.at), event.eventId, inputs.at);
-  const startSha256 = isShownWhole(signed.bytes) ? undefined : hash('sha256', await startOf(body));
+  return renderRequest(event, inputs, endpoint.secretsAt(inputs.at));
+}
 
+/** Sends what `prepareAttempt` gave, and closes it. Whatever the receiver does is the attempt's outcome. */
+export async function sendAttempt(
+  { url, timeoutSeconds, secretHeaders }: Endpoint,
+  event: EmailEvent,
+  number: number,
+  { contentType, body, inputs, signed, close }: RenderedRequest,
+): Promise<SentAttempt> {
   const secretNames = Object.keys(secretHeaders);
   const headers: Record<string, string> = {
     'Content-Type': contentType,
@@ -77,24 +74,32 @@ export async function sendAttempt(
   const outcome = isTestReceiver(url)
     ? testReceiverAnswer(url)
     : await post(outboundAgent(), { url, headers: { ...headers, ...secretHeaders }, body, timeoutSeconds });
+  await close();
 
   for (const name of secretNames) headers[name] = HIDDEN;
   return {
     number,
     startedAt: new Date(inputs.at),
     durationMs: Math.round(performance.now() - began),
-    request: { url, headers, inputs, bodyBytes: signed.bytes, bodySha256: signed.sha256, startSha256 },
+    request: {
+      url,
+      headers,
+      inputs,
+      bodyBytes: signed.bytes,
+      bodySha256: signed.sha256,
+      startSha256: signed.startSha256,
+    },
     outcome: hideSecrets(outcome, secretHeaders),
   };
 }
 
-/** Stands for an attempt whose message could not be read. */
-export function unsentAttempt(endpoint: Endpoint, number: number): SentAttempt {
+/** Stands for an attempt whose request could not be made. */
+export function unsentAttempt(endpoint: Endpoint, number: number, error: Outcome['error']): SentAttempt {
   return {
     number,
     startedAt: new Date(),
     durationMs: 0,
     request: { url: endpoint.url, headers: {}, inputs: inputsFor(endpoint), bodyBytes: 0, bodySha256: '' },
-    outcome: { error: { code: 'unavailable', message: 'The stored message could not be read' } },
+    outcome: { error },
   };
 }

@@ -1,69 +1,86 @@
 import { create as contentDisposition } from 'content-disposition';
-import { notFound } from '@/lib/contracts/errors';
-import { attachmentId } from '@/lib/mail/digest';
-import { readAttachment, readRange } from '@/lib/mail/parse/read-attachment';
-import { sizeOf, type ParsedAttachment, type RawMessage } from '@/lib/mail/parsed-email';
-import { findEventEmail } from './event-email';
-import { openRawMessage } from './raw-message';
+import { ApiError, notFound } from '@/lib/contracts/errors';
+import { db } from '@/lib/infra/db';
+import type { Depth } from '@/lib/mail/depth';
+import { attachmentIndex } from '@/lib/mail/digest';
+import { messageChunks } from '@/lib/mail/message-chunks';
+import type { ParsedAttachment } from '@/lib/mail/parsed-email';
+import { safeHtmlHeaders } from '@/lib/mail/safe-html-headers';
+import type { MessageSource, TaskInput, WrittenBytes } from '@/lib/reader/protocol';
+import { read } from '@/lib/reader/read';
+import { openOutput } from '@/lib/reader/scratch';
+import { findMessage, rawOf } from './raw-message';
+import { responseStream } from './response-stream';
 
 export interface Download {
   headers: Record<string, string>;
   body: ReadableStream;
 }
 
-/** Always a download, which a browser may neither guess at nor run. The first piece is read at once, so that a failing store is an error and not an empty file. */
-async function asDownload(
-  chunks: AsyncIterable<Buffer> | Buffer[],
-  fileName: string,
-  type: string,
-  size: number,
-): Promise<Download> {
-  const iterator = Array.isArray(chunks) ? chunks.values() : chunks[Symbol.asyncIterator]();
-  let first: IteratorResult<Buffer> | undefined = await iterator.next();
-  const body = new ReadableStream({
-    async pull(controller) {
-      const next = first ?? (await iterator.next());
-      first = undefined;
-      if (next.done) controller.close();
-      else controller.enqueue(next.value);
-    },
-    cancel: async () => void (await iterator.return?.()),
-  });
-  const headers = {
-    'content-type': type,
-    'content-length': String(size),
-    'content-disposition': contentDisposition(
-      fileName
-        .replace(/[\p{Cc}\p{Bidi_Control}/\\]/gu, '_')
-        .slice(-200)
-        .toWellFormed(),
-    ),
-    'content-security-policy': "default-src 'none'; sandbox",
-    'x-content-type-options': 'nosniff',
-    'cache-control': 'private, no-store, no-transform',
+async function download(headers: Download['headers'], written: WrittenBytes): Promise<Download> {
+  const { body, length, close } = await openOutput(written);
+  return {
+    headers: { ...headers, 'content-length': String(length) },
+    body: await responseStream(Buffer.isBuffer(body) ? [body] : body(), close),
   };
-  return { headers, body };
 }
 
-export function rawDownload(emailId: string, raw: RawMessage): Promise<Download> {
-  const size = sizeOf(raw);
-  return asDownload(readRange(raw, 0, size), `${emailId}.eml`, 'message/rfc822', size);
+/** Always a download, which a browser may neither guess at nor run. */
+const fileHeaders = (fileName: string, type: string) => ({
+  'content-type': type,
+  'content-disposition': contentDisposition(
+    fileName
+      .slice(-200)
+      .replace(/[\p{Cc}\p{Bidi_Control}/\\]/gu, '_')
+      .toWellFormed(),
+  ),
+  'content-security-policy': "default-src 'none'; sandbox",
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'private, no-store, no-transform',
+});
+
+export async function downloadRaw(message: MessageSource): Promise<Download> {
+  return {
+    headers: { ...fileHeaders(`${message.id}.eml`, 'message/rfc822'), 'content-length': String(message.sizeBytes) },
+    body: await responseStream(messageChunks(rawOf(message))),
+  };
 }
 
-export function attachmentDownload(
-  emailId: string,
-  raw: RawMessage,
-  attachments: ParsedAttachment[],
-  id: string,
-): Promise<Download> {
-  const attachment = attachments.find((_, index) => attachmentId(emailId, index) === id);
-  if (!attachment) throw notFound('attachment');
-  const { position, fileName, contentType, sizeBytes } = attachment;
-  return asDownload(readAttachment(raw, position), fileName || 'attachment', contentType, sizeBytes);
+export async function downloadFile(message: MessageSource, attachment: ParsedAttachment): Promise<Download> {
+  const { position, fileName, contentType } = attachment;
+  const written = await read('attachment', message, position, { variant: JSON.stringify(position) });
+  if (!written) throw new ApiError('too_large', 'This file takes too much work to unpack. Download the raw message.');
+  return download(fileHeaders(fileName || 'attachment', contentType), written);
 }
 
 export async function downloadAttachment(emailId: string, id: string): Promise<Download> {
-  const email = await findEventEmail(emailId);
-  if (!email) throw notFound('attachment');
-  return attachmentDownload(emailId, await openRawMessage(email), email.digest.attachments, id);
+  const index = attachmentIndex(emailId, id);
+  if (index === undefined) throw notFound('attachment');
+  const [found] = await db().$queryRaw<{ attachment: ParsedAttachment | null }[]>`
+    SELECT digest -> 'attachments' -> ${index}::int AS attachment FROM reading WHERE email_id = ${emailId}`;
+  if (!found?.attachment) throw notFound('attachment');
+  return downloadFile(await findMessage(emailId), found.attachment);
+}
+
+/** What passed the reader's limits when the email was processed is not tried again. */
+async function depthOf(emailId: string): Promise<Depth | undefined> {
+  const [found] = await db().$queryRaw<{ depth: Depth | null }[]>`
+    SELECT digest ->> 'depth' AS depth FROM reading WHERE email_id = ${emailId}`;
+  return found?.depth ?? undefined;
+}
+
+export async function downloadContent(message: MessageSource, shape: TaskInput<'content'>): Promise<Download> {
+  const headers = {
+    'content-type': 'application/json',
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  };
+  return download(headers, await read('content', message, shape, { depth: await depthOf(message.id) }));
+}
+
+export async function downloadHtml(emailId: string, remoteImages: boolean): Promise<Download> {
+  const [message, depth] = await Promise.all([findMessage(emailId), depthOf(emailId)]);
+  const page = await read('html', message, { remoteImages }, { depth });
+  if (!page) throw new ApiError('not_found', 'This email has no HTML that could be read.');
+  return download(safeHtmlHeaders(remoteImages), page);
 }

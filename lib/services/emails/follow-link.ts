@@ -1,15 +1,21 @@
 import { ApiError, notFound } from '@/lib/contracts/errors';
-import type { PayloadContent } from '@/lib/contracts/payload';
 import { keyFor } from '@/lib/infra/secrets';
-import { parseEmail } from '@/lib/mail/parse/parse-email';
-import { readContent } from '@/lib/mail/read-content';
+import { attachmentIndex, unpackDigest } from '@/lib/mail/digest';
 import { SAMPLE } from '@/lib/mail/sample';
 import { judgeLink } from '@/lib/webhook/links';
-import { attachmentDownload, downloadAttachment, rawDownload, type Download } from './downloads';
-import { loadRawMessage } from './raw-message';
+import { downloadAttachment, downloadContent, downloadFile, downloadRaw, type Download } from './downloads';
+import { findMessage } from './raw-message';
+import { sampleEmail } from './sample-email';
+
+async function downloadSampleAttachment(id: string): Promise<Download> {
+  const email = await sampleEmail();
+  const attachment = unpackDigest(email.digestJson).attachments[attachmentIndex(email.id, id) ?? -1];
+  if (!attachment) throw notFound('attachment');
+  return downloadFile(email, attachment);
+}
 
 /** What a payload's signed link gives. `path` is `<email id>/<resource>`. */
-export async function followLink(path: string, query: URLSearchParams): Promise<Download | { json: PayloadContent }> {
+export async function followLink(path: string, query: URLSearchParams): Promise<Download> {
   const verdict = judgeLink(keyFor('links'), path, query, Date.now());
   if (verdict === 'altered') throw new ApiError('forbidden', 'This link is not as Mailslot signed it.');
   if (verdict === 'expired')
@@ -17,20 +23,14 @@ export async function followLink(path: string, query: URLSearchParams): Promise<
 
   const [emailId = '', resource, id = ''] = path.split('/');
   const isSample = emailId === SAMPLE.id;
-  const open = async () => (isSample ? SAMPLE.raw : loadRawMessage(emailId));
+  const open = () => (isSample ? sampleEmail() : findMessage(emailId));
   switch (resource) {
     case 'raw':
-      return rawDownload(emailId, await open());
+      return downloadRaw(await open());
     case 'attachments':
-      return isSample
-        ? attachmentDownload(emailId, SAMPLE.raw, (await parseEmail(SAMPLE.raw)).attachments, id)
-        : downloadAttachment(emailId, id);
-    case 'content': {
-      const { text, html, replyText, headers } = await readContent(await open());
-      return {
-        json: { text: text || undefined, html: html || undefined, reply_text: replyText || undefined, headers },
-      };
-    }
+      return isSample ? downloadSampleAttachment(id) : downloadAttachment(emailId, id);
+    case 'content':
+      return downloadContent(await open(), 'payload');
     default:
       throw notFound('resource');
   }

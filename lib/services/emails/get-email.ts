@@ -3,7 +3,7 @@ import { notFound } from '@/lib/contracts/errors';
 import { db } from '@/lib/infra/db';
 import { attachmentId } from '@/lib/mail/digest';
 import { matchedRoutes } from '@/lib/mail/routing/route-email';
-import { digestOf, routingOf } from './event-email';
+import { digestOf, routingOf } from './processed-email';
 import { listEmails } from './list-emails';
 
 export async function getEmailSummary(id: string): Promise<EmailSummary> {

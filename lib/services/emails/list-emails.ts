@@ -1,10 +1,10 @@
-import type { EmailQuery, EmailStatus, EmailSummary } from '@/lib/contracts/emails';
+import type { EmailQuery, EmailSummary } from '@/lib/contracts/emails';
 import { db, Prisma } from '@/lib/infra/db';
 import { truncate } from '@/lib/mail/clean-text';
-import type { EmailDigest } from '@/lib/mail/digest';
 import { searchFor, toTsquery, type Search } from '@/lib/mail/search/query';
 import { idRange, toPage } from '@/lib/services/paging';
 import { emailIdOfEvent } from '@/lib/webhook/event-id';
+import { digestSummary, type DigestSummary } from './digest-summary';
 import { CANDIDATES, STATUS } from './email-status';
 import { searchStages } from './search-stages';
 
@@ -12,28 +12,20 @@ const { sql, empty } = Prisma;
 
 const PREVIEW_CHARACTERS = 200;
 
-interface Row {
-  id: string;
-  status: EmailStatus;
+interface Row extends Pick<EmailSummary, 'id' | 'status' | 'sizeBytes' | 'threadId'>, DigestSummary {
   receivedAt: Date;
-  sizeBytes: number;
   mailFrom: string;
   recipients: string[];
-  threadId: string | null;
-  digest: EmailDigest | null;
 }
 
-function toSummary({ id, status, receivedAt, sizeBytes, mailFrom, recipients, threadId, digest }: Row): EmailSummary {
+function toSummary({ receivedAt, mailFrom, recipients, address, name, preview, ...row }: Row): EmailSummary {
   return {
-    ...{ id, status, sizeBytes, threadId },
+    ...row,
+    attachmentCount: row.attachmentCount ?? 0,
     receivedAt: receivedAt.toISOString(),
     envelope: { from: mailFrom, to: recipients },
-    from: digest?.from ?? null,
-    subject: digest?.subject ?? null,
-    preview: digest && truncate(digest.preview.replace(/\s+/g, ' '), PREVIEW_CHARACTERS),
-    attachmentCount: digest?.attachments.length ?? 0,
-    kind: digest?.kind ?? null,
-    isSpam: digest?.spam.isSpam ?? null,
+    from: address === null ? null : { address, name: name ?? undefined },
+    preview: preview && truncate(preview.replace(/\s+/g, ' '), PREVIEW_CHARACTERS),
   };
 }
 
@@ -52,18 +44,19 @@ async function pastedEmailId(typed: string): Promise<string | undefined> {
 function readPage(candidates: Prisma.Sql, query: EmailQuery, search?: Search) {
   const { gte, lt } = idRange(query);
   return db().$queryRaw<Row[]>`
-    SELECT found.* FROM (
+    SELECT page.*, summary.* FROM (SELECT found.* FROM (
       SELECT DISTINCT id FROM (${candidates}) candidate (id) WHERE id >= ${gte} AND id < ${lt} ORDER BY id DESC) candidate,
     LATERAL (
       SELECT e.id, ${STATUS} AS status, e.received_at AS "receivedAt", e.size_bytes AS "sizeBytes", e.mail_from AS "mailFrom",
-        e.recipients, r.thread_id AS "threadId", r.digest
+        e.recipients, r.thread_id AS "threadId"
       FROM email e LEFT JOIN reading r ON r.email_id = e.id
       WHERE e.id = candidate.id
         ${search ? sql`AND r.terms @@ (SELECT ${toTsquery(search)}::tsquery)` : empty}
         ${query.threadId ? sql`AND r.thread_id = ${query.threadId}` : empty}
       OFFSET 0) found
     ${query.status ? sql`WHERE found.status = ${query.status}` : empty}
-    ORDER BY candidate.id DESC LIMIT ${query.limit + 1}`;
+    ORDER BY candidate.id DESC LIMIT ${query.limit + 1}) page
+    LEFT JOIN LATERAL (${digestSummary(sql`page.id`)}) summary ON true ORDER BY page.id DESC`;
 }
 
 async function readMatches(search: Search, query: EmailQuery): Promise<Row[]> {

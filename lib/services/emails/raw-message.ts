@@ -2,9 +2,10 @@ import { notFound } from '@/lib/contracts/errors';
 import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import { db } from '@/lib/infra/db';
-import { streamedBlob } from '@/lib/infra/store';
+import { store } from '@/lib/infra/store';
+import { streamedBlob } from '@/lib/infra/store/open-store';
 import type { RawMessage } from '@/lib/mail/parsed-email';
-import type { MessageLocation } from './stored-email';
+import { Outage, type MessageSource } from '@/lib/reader/protocol';
 
 const selectBytes = batchStatement<{ id: string; bytes: Buffer }>(
   'SELECT email_id AS id, bytes FROM raw_message WHERE email_id = ANY($1)',
@@ -18,14 +19,28 @@ const bytesOf = batcher({
   },
 });
 
-export async function openRawMessage({ id, sizeBytes, blobKey }: MessageLocation): Promise<RawMessage> {
-  const raw = blobKey ? streamedBlob(blobKey, sizeBytes) : await bytesOf(id);
-  if (!raw) throw notFound('email');
-  return raw;
+/** Fetches a small message's bytes, unless they are at hand. A large one stays in the store until it is read. */
+export async function withSmallBytes<Email extends MessageSource>(email: Email): Promise<Email> {
+  if (email.bytes || email.blobKey) return email;
+  const bytes = await bytesOf(email.id).catch(({ message }: Error) => Promise.reject(new Outage(message)));
+  if (!bytes) throw notFound('email');
+  return { ...email, bytes };
 }
 
-export async function loadRawMessage(id: string): Promise<RawMessage> {
-  const location = await db().email.findUnique({ where: { id }, select: { id: true, sizeBytes: true, blobKey: true } });
-  if (!location) throw notFound('email');
-  return openRawMessage(location);
+/** For a task of the reader that needs only the digest. */
+export const withoutMessage = ({ id }: MessageSource): MessageSource => ({
+  id,
+  sizeBytes: 0,
+  blobKey: null,
+  bytes: Buffer.alloc(0),
+});
+
+export async function findMessage(id: string): Promise<MessageSource> {
+  const email = await db().email.findUnique({ where: { id }, select: { id: true, sizeBytes: true, blobKey: true } });
+  if (!email) throw notFound('email');
+  return withSmallBytes(email);
 }
+
+/** For passing a message on as it is, after `withSmallBytes`. */
+export const rawOf = ({ bytes, blobKey, sizeBytes }: MessageSource): RawMessage =>
+  bytes ?? streamedBlob(store(), blobKey ?? '', sizeBytes);

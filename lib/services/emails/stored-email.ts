@@ -1,13 +1,14 @@
-/** The facts of acceptance that processing needs. */
-export interface StoredEmail {
-  id: string;
+import type { MessageSource } from '@/lib/reader/protocol';
+
+/** An email as it was accepted. A small one has its `bytes` while they are at hand, which spares fetching them. */
+export interface StoredEmail extends MessageSource {
   receivedAt: Date;
   mailFrom: string;
   recipients: string[];
-  sizeBytes: number;
   clientIp: string | null;
   helo: string | null;
-  blobKey: string | null;
 }
 
-export type MessageLocation = Pick<StoredEmail, 'id' | 'sizeBytes' | 'blobKey'>;
+/** Selects a StoredEmail from the table `email`. */
+export const STORED_EMAIL_COLUMNS = `id, received_at AS "receivedAt", mail_from AS "mailFrom", recipients,
+  size_bytes AS "sizeBytes", client_ip AS "clientIp", helo, blob_key AS "blobKey"`;

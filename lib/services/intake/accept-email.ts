@@ -49,9 +49,9 @@ const insertEmails = batchStatement<{ id: string }>(`
   ), fresh AS NOT MATERIALIZED (
     SELECT * FROM arrival WHERE id IN (SELECT id FROM accepted) IS TRUE
   ), small AS (
-    INSERT INTO raw_message SELECT id, bytes FROM fresh WHERE "blobKey" IS NULL
+    INSERT INTO raw_message (email_id, bytes) SELECT id, bytes FROM fresh WHERE "blobKey" IS NULL
   )
-  INSERT INTO intake SELECT id, now() + "reservedSeconds" * interval '1 second' FROM fresh RETURNING email_id AS id`);
+  INSERT INTO intake (email_id, due_at) SELECT id, now() + "reservedSeconds" * interval '1 second' FROM fresh RETURNING email_id AS id`);
 
 /** Gives the email that has this fingerprint, or frees the fingerprint when that email is too old to have been resent. */
 const findOriginal = batchStatement<{ id: string }>(`

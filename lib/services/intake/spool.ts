@@ -4,10 +4,10 @@ import { config } from '@/lib/infra/config';
 import { newId } from '@/lib/infra/ids';
 import { store } from '@/lib/infra/store';
 import type { BlobWriter } from '@/lib/infra/store/store-type';
-import { traceHeaders, type Origin } from '@/lib/mail/trace-headers';
+import { separatorBefore, startsIndented, traceHeaders, type Origin } from '@/lib/mail/trace-headers';
 
 /** Up to this size a message rides in the batch's commit. A larger one streams to the store in pieces of this size. */
-export const SMALL_MESSAGE_BYTES = 256 * 1024;
+const SMALL_MESSAGE_BYTES = 256 * 1024;
 
 export interface SpooledMessage {
   sizeBytes: number;
@@ -17,16 +17,15 @@ export interface SpooledMessage {
   blobKey: string | null;
 }
 
-function hasMessageId(start: Buffer): boolean {
+function headerOf(start: Buffer): string {
   const blankLine = start.indexOf('\n\r\n');
-  const [header = ''] = start.toString('latin1', 0, blankLine < 0 ? start.length : blankLine).split('\n\n', 1);
-  return /\nmessage-id[ \t]*:(?:[ \t]|\r?\n[ \t])*(?!<>)\S/i.test(header);
+  return start.toString('latin1', 0, blankLine < 0 ? start.length : blankLine).split('\n\n', 1)[0] ?? '';
 }
+
+const hasMessageId = (start: Buffer) => /\nmessage-id[ \t]*:(?:[ \t]|\r?\n[ \t])*(?!<>)\S/i.test(headerOf(start));
 
 /** Takes a message's bytes as they come, and never holds more than a few pieces of a large one. */
 export class Spool {
-  /** The header fields that are put before the message. */
-  readonly trace: Buffer;
   private readonly hash: Hash;
   private chunks: Buffer[];
   private heldBytes: number;
@@ -35,9 +34,9 @@ export class Spool {
   private writing: Promise<void> = Promise.resolve();
 
   constructor(origin: Origin, recipients: string[]) {
-    this.trace = traceHeaders(origin, config().hostname, new Date());
-    this.chunks = [this.trace];
-    this.sizeBytes = this.heldBytes = this.trace.length;
+    const trace = traceHeaders(origin, config().hostname, new Date());
+    this.chunks = [trace];
+    this.sizeBytes = this.heldBytes = trace.length;
     this.hash = createHash('sha256').update(JSON.stringify([origin.mailFrom, recipients.toSorted()]));
   }
 
@@ -53,6 +52,7 @@ export class Spool {
 
   /** Once this resolves, a large message is durable in the store. */
   async finish(): Promise<SpooledMessage> {
+    if (!this.blob) this.endTrace();
     const { blob, sizeBytes } = this;
     const fingerprint = this.hash.digest('hex').slice(0, 32);
     if (!blob) {
@@ -71,8 +71,18 @@ export class Spool {
     await this.blob?.writer.abort().catch(() => undefined);
   }
 
+  /** Called once, when the start of the message is at hand. A first line that starts with a space would continue our own field. */
+  private endTrace(): void {
+    const sent = this.chunks.slice(1);
+    if (!startsIndented(sent.find(({ length }) => length))) return;
+    const separator = separatorBefore(headerOf(Buffer.concat(sent)));
+    this.chunks.splice(1, 0, separator);
+    this.sizeBytes += separator.length;
+  }
+
   /** Gives the write before this one, so that one piece is received while another is written. */
   private flush(): Promise<void> {
+    if (!this.blob) this.endTrace();
     const chunks = this.chunks;
     this.chunks = [];
     this.heldBytes = 0;

@@ -10,7 +10,7 @@ const selectKnown = batchStatement<{ key: string; threadId: string }>(`
   FROM unnest($1::text[]) AS key`);
 
 const insertLinks = batchStatement(
-  'INSERT INTO thread_link SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1 ON CONFLICT DO NOTHING',
+  'INSERT INTO thread_link (message_key, thread_id) SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1 ON CONFLICT DO NOTHING',
 );
 
 const keysOf = ({ own, ancestors }: Lineage) => [own, ...ancestors];

@@ -2,7 +2,6 @@ import type { RoutingRun } from '@/lib/contracts/timeline';
 import { batchRows, column, type PackedWords } from '@/lib/infra/db/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
-import type { EmailDigest } from '@/lib/mail/digest';
 import type { RoutingOutcome } from '@/lib/mail/routing/route-email';
 import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
 import type { NewDelivery } from '@/lib/services/deliveries/new-delivery';
@@ -12,14 +11,14 @@ export interface NewReading {
   receivedAt: Date;
   threadId: string;
   outcome: RoutingOutcome;
-  digest: EmailDigest;
+  digestJson: string;
   routing: RoutingRun[];
   terms: PackedWords[];
 }
 
-const { text, time, json, tsvector } = column;
+const { text, time, json, jsonText, tsvector } = column;
 const newReadings = batchRows<NewReading>(
-  { id: text, receivedAt: time, threadId: text, outcome: text, digest: json, routing: json, terms: tsvector },
+  { id: text, receivedAt: time, threadId: text, outcome: text, digestJson: jsonText, routing: json, terms: tsvector },
   newDeliveries.nextParameter,
 );
 
@@ -32,17 +31,17 @@ const insertReadings = batchStatement<{ id: string }>(`
   ), deliveries AS (
     ${INSERT_DELIVERIES} WHERE "emailId" IN (SELECT email_id FROM removed) IS TRUE
   ), counted AS (
-    INSERT INTO stat SELECT date_trunc('hour', "receivedAt"), '', 'received', 0, count(*) FROM ours GROUP BY 1 ORDER BY 1
+    INSERT INTO stat (hour, webhook_id, metric, bin, count)
+    SELECT date_trunc('hour', "receivedAt"), '', 'received', 0, count(*) FROM ours GROUP BY 1 ORDER BY 1
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   )
-  INSERT INTO reading SELECT id, $${newReadings.nextParameter}, "threadId", outcome, digest, routing, terms FROM ours RETURNING email_id AS id`);
+  INSERT INTO reading (email_id, processed_at, thread_id, outcome, digest, routing, terms)
+  SELECT id, $${newReadings.nextParameter}, "threadId", outcome, "digestJson", routing, terms FROM ours RETURNING email_id AS id`);
 
 /** Resolves to false when the email was deleted, or processed by someone else, in the meantime. */
 export const commitReading = batcher({
   maxItems: 500,
   spacingMs: 25,
-  // Now and then a commit merges the search index's pending entries, which need not hold up the others.
-  overlap: { afterMs: 60, max: 2 },
   isItemFault: isRowFault,
   async run(results: { reading: NewReading; deliveries: NewDelivery[] }[]) {
     const readings = results.map(({ reading }) => reading);

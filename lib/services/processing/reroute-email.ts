@@ -1,4 +1,5 @@
 import { plural } from '@/lib/contracts/counts';
+import { notFound } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { enqueue } from '@/lib/infra/queue';
@@ -8,15 +9,16 @@ import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
 import { routeAgain } from './route-again';
 import { currentSnapshot } from '@/lib/services/routes/snapshot';
-import { findEventEmail } from '@/lib/services/emails/event-email';
 import { getEmailSummary } from '@/lib/services/emails/get-email';
 import { listEmails } from '@/lib/services/emails/list-emails';
 import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
 
 export async function rerouteEmail(id: string, actor: Actor) {
-  const [email, { table, endpoints }] = await Promise.all([findEventEmail(id), currentSnapshot()]);
-  if (!email) throw await getEmailSummary(id).then(stillProcessing);
-  const { outcome, matches, record } = await routeAgain(table, email, email.digest);
+  const [{ status, envelope }, { table, endpoints }] = await Promise.all([getEmailSummary(id), currentSnapshot()]);
+  if (status === 'processing') throw stillProcessing();
+  const routing = await routeAgain(table, { id, recipients: envelope.to });
+  if (!routing) throw notFound('email');
+  const { outcome, matches, record } = routing;
   const run = { at: new Date().toISOString(), requestedBy: actor.name, recipients: record };
   const terms = matchedRoutes([run]).map((route) => routeTerm(route.id));
 

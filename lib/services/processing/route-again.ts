@@ -1,24 +1,29 @@
-import type { EmailDigest } from '@/lib/mail/digest';
-import { parseEmail, parseHeadersOnly } from '@/lib/mail/parse/parse-email';
-import { testMessage } from '@/lib/mail/routing/conditions';
+import { hash } from 'node:crypto';
+import { depthToTest } from '@/lib/mail/routing/conditions';
 import { routesForRecipients, type Routing } from '@/lib/mail/routing/route-email';
 import type { RouteTable } from '@/lib/mail/routing/route-table';
-import { openRawMessage } from '@/lib/services/emails/raw-message';
-import type { StoredEmail } from '@/lib/services/emails/stored-email';
-import { applyRoutes, messageConditions } from './apply-routes';
+import { read } from '@/lib/reader/read';
+import { findProcessedEmail } from '@/lib/services/emails/processed-email';
+import { withoutMessage, withSmallBytes } from '@/lib/services/emails/raw-message';
+import { applyRoutes, conditionsOf } from './apply-routes';
 
-/** Runs routes on an email that is already processed. No more of the message is read than the conditions need. */
-export async function routeAgain(table: RouteTable, email: StoredEmail, digest: EmailDigest): Promise<Routing> {
-  const recipients = routesForRecipients(table, email.recipients);
-  const conditions = messageConditions(recipients);
-  const parse = conditions.some(({ field }) => field === 'body') ? parseEmail : parseHeadersOnly;
-  const message = conditions.every(({ field }) => field === 'subject')
-    ? { subject: digest.subject, text: '', headers: [] }
-    : await parse(await openRawMessage(email));
-  return applyRoutes(
-    recipients,
-    email.mailFrom,
-    digest,
-    conditions.map((condition) => testMessage(condition, message)),
-  );
+/**
+ * Runs routes on an email that is already processed, and gives nothing if it is gone. No more of it is read than the
+ * conditions need.
+ */
+export async function routeAgain(
+  table: RouteTable,
+  envelope: { id: string; recipients: string[] },
+): Promise<Routing | undefined> {
+  const recipients = routesForRecipients(table, envelope.recipients);
+  const conditions = conditionsOf(recipients);
+  if (!conditions.length) return applyRoutes(recipients, []);
+
+  const email = await findProcessedEmail(envelope.id);
+  if (!email) return undefined;
+  const { mailFrom, digestJson } = email;
+  const message = depthToTest(conditions) === 'envelope' ? withoutMessage(email) : await withSmallBytes(email);
+  // One costly pattern says nothing about the next draft's.
+  const options = { inputBytes: digestJson.length, variant: hash('sha1', JSON.stringify(conditions)) };
+  return applyRoutes(recipients, await read('conditions', message, { conditions, mailFrom, digestJson }, options));
 }

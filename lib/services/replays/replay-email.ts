@@ -7,7 +7,7 @@ import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
 import { queueReplay } from './replay-delivery';
 import { currentSnapshot } from '@/lib/services/routes/snapshot';
-import { digestOf } from '@/lib/services/emails/event-email';
+import { digestOf } from '@/lib/services/emails/processed-email';
 import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
 
 export async function replayEmail(emailId: string, chosenId: string | undefined, actor: Actor) {

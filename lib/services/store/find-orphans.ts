@@ -26,7 +26,7 @@ export async function findOrphans(signal: AbortSignal): Promise<void> {
   for await (const keys of store().list()) {
     if (signal.aborted) return;
     count += await db().$executeRaw`
-      INSERT INTO orphan_blob SELECT key, now() + ${GRACE_DAYS} * interval '1 day'
+      INSERT INTO orphan_blob (key, remove_at) SELECT key, now() + ${GRACE_DAYS} * interval '1 day'
       FROM unnest(${keys.filter((key) => key < floor)}::text[]) AS key
       WHERE NOT EXISTS (SELECT FROM email WHERE blob_key = key) ON CONFLICT DO NOTHING`;
   }

@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import { db } from '@/lib/infra/db';
 import { store } from '@/lib/infra/store';
 import { requireOwnStore } from './pair-store';
@@ -19,7 +19,7 @@ export async function removeOrphans(signal: AbortSignal): Promise<void> {
     if (!due.length) return;
     await requireOwnStore();
     const unused = due.filter(({ inUse }) => !inUse).map(({ key }) => key);
-    await Readable.from(unused).forEach((key: string) => store().remove(key), { concurrency: AT_ONCE });
+    await pLimit(AT_ONCE).map(unused, (key) => store().remove(key));
     await db().orphanBlob.deleteMany({ where: { key: { in: due.map(({ key }) => key) } } });
   }
 }

@@ -1,7 +1,7 @@
 import type { Attempt } from '@/lib/contracts/attempts';
 import { db } from '@/lib/infra/db';
-import { presentAttempt } from '@/lib/services/deliveries/present-attempt';
-import { sendAttempt } from '@/lib/services/deliveries/send-attempt';
+import { presentAttempts } from '@/lib/services/deliveries/present-attempt';
+import { prepareAttempt, sendAttempt } from '@/lib/services/deliveries/send-attempt';
 import { toEndpoint } from '@/lib/services/routes/endpoint';
 import { findWebhook } from './find-webhook';
 import { sampleEvent } from './sample-event';
@@ -9,6 +9,8 @@ import { sampleEvent } from './sample-event';
 /** One attempt with the sample, sent at once and kept nowhere. */
 export async function testWebhook(id: string): Promise<Attempt> {
   const endpoint = toEndpoint(await findWebhook(db(), id));
-  const { event, access } = await sampleEvent();
-  return presentAttempt(await sendAttempt(endpoint, event, 1, access), event, access);
+  const event = await sampleEvent();
+  const sent = await sendAttempt(endpoint, event, 1, await prepareAttempt(endpoint, event));
+  const [attempt] = await presentAttempts([sent], event);
+  return attempt as Attempt;
 }

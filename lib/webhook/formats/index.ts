@@ -1,5 +1,5 @@
 import type { FormatName } from '@/lib/contracts/webhook-fields';
-import type { Format, MessageView, RenderInputs } from '@/lib/webhook/event';
+import type { Format, RenderInputs } from '@/lib/webhook/event';
 import { mailgun, type MailgunInputs } from './mailgun';
 import { mailgunRaw } from './mailgun-raw';
 import { mailland } from './mailland';
@@ -22,8 +22,8 @@ export const formats: Record<FormatName, Format> = {
   raw,
 };
 
-export const formatReads = (webhook: Pick<RenderInputs, 'format' | 'includeBody'>, view: MessageView) =>
-  formats[webhook.format].reads(webhook).includes(view);
+export const needsMessage = (webhook: Pick<RenderInputs, 'format' | 'includeBody'>) =>
+  !formats[webhook.format].digestSuffices?.(webhook);
 
 /** What a body holds that no viewer may see. Mailgun's signature does not cover the email, so it vouches for any. */
 export const credentialsIn = ({ format, own }: RenderInputs): string[] =>

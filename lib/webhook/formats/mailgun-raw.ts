@@ -6,10 +6,9 @@ import { messagePart } from './shared/message';
 
 export const mailgunRaw: Format<MailgunInputs> = {
   ...mailgun,
-  reads: () => ['raw'],
   async render({ event, raw }, inputs) {
     // Ours go first, so that a receiver finds them before any that the sender wrote.
-    const message = await messagePart('body-mime', await raw(), headerBlock(mailgunHeaders(event.email)));
+    const message = await messagePart('body-mime', raw, headerBlock(mailgunHeaders(event.email)));
     return multipartForm(inputs.boundary, mailgunFields(event, inputs), [message]);
   },
 };

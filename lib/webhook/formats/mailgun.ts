@@ -44,7 +44,6 @@ const titleCase = (name: string) => name.toLowerCase().replace(/(?<=^|-)[a-z]/g,
 export const mailgun: Format<MailgunInputs> = {
   eventPerRecipient: true,
   finalStatus: 406,
-  reads: () => ['content', 'raw'],
 
   ownInputs({ eventId, at, secret }) {
     const timestamp = String(Math.floor(at / 1000));
@@ -57,7 +56,7 @@ export const mailgun: Format<MailgunInputs> = {
   async render(context, inputs) {
     const { email } = context.event;
     const { text, html, replyText, headers } = await context.content();
-    const files = await filesOf(context);
+    const files = filesOf(context);
     const partName = (index: number) => `attachment-${index + 1}`;
     const listed = [...mailgunHeaders(email), ...headerList(headers, email.digest, NOT_THE_SENDERS)];
     const contentIds = files.flatMap(({ contentId }, index) =>

@@ -1,19 +1,20 @@
 import type { WebhookPayload } from '@/lib/contracts/payload';
-import { attachmentId, type EmailContent } from '@/lib/mail/digest';
+import type { Content } from '@/lib/mail/content';
+import { attachmentId } from '@/lib/mail/digest';
 import type { Format, RenderContext } from '@/lib/webhook/event';
 
 const MAX_INLINE_BODY_BYTES = 1024 * 1024;
 
 const toSecond = (time: Date) => `${time.toISOString().slice(0, 19)}Z`;
 
-function inlineBody({ text, html = '', replyText }: EmailContent) {
+function inlineBody({ text, html = '', replyText }: Content) {
   if (Buffer.byteLength(text) + Buffer.byteLength(html) + Buffer.byteLength(replyText) > MAX_INLINE_BODY_BYTES)
     return { too_large: true };
   return { text: text || undefined, html: html || undefined, reply_text: replyText || undefined };
 }
 
 /** A key without a value is `undefined` here, which JSON leaves out. */
-function payload({ event, inputs, link }: RenderContext, content?: EmailContent): WebhookPayload {
+function payload({ event, inputs, link }: RenderContext, content?: Content): WebhookPayload {
   const { email } = event;
   const { digest } = email;
   const { spf, dkim, dmarc, arc } = digest.authentication;
@@ -80,7 +81,7 @@ function payload({ event, inputs, link }: RenderContext, content?: EmailContent)
 }
 
 export const mailland: Format = {
-  reads: ({ includeBody }) => (includeBody ? ['content'] : []),
+  digestSuffices: ({ includeBody }) => !includeBody,
   async render(context) {
     const content = context.inputs.includeBody ? await context.content() : undefined;
     return { contentType: 'application/json', body: Buffer.from(JSON.stringify(payload(context, content))) };

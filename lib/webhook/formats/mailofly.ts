@@ -1,13 +1,11 @@
 import { attachmentId } from '@/lib/mail/digest';
 import type { HeaderField } from '@/lib/mail/parsed-email';
 import type { Format } from '@/lib/webhook/event';
+import { LONG_LINK_LIFETIME_MS } from '@/lib/webhook/links';
 import { bodyOf } from './shared/body';
 import { nameOfFile } from './shared/files';
 import { addressField, headerList } from './shared/headers';
 import { jsonObject, jsonText } from './shared/json';
-
-/** Its receivers may answer first and fetch later. */
-const LINK_LIFETIME_MS = 7 * 86_400_000;
 
 function byLowerCaseName(fields: HeaderField[]) {
   const groups = Map.groupBy(fields, ({ name }) => name.toLowerCase());
@@ -15,7 +13,6 @@ function byLowerCaseName(fields: HeaderField[]) {
 }
 
 export const mailofly: Format = {
-  reads: () => ['content'],
   async render({ event: { email }, content, link }) {
     const { digest } = email;
     const { text, html = '', headers } = await content();
@@ -31,7 +28,8 @@ export const mailofly: Format = {
           filename: nameOfFile(attachment, index),
           content_type: attachment.contentType,
           size: attachment.sizeBytes,
-          download_url: link(`attachments/${attachmentId(email.id, index)}`, LINK_LIFETIME_MS),
+          // Its receivers may answer first and fetch later.
+          download_url: link(`attachments/${attachmentId(email.id, index)}`, LONG_LINK_LIFETIME_MS),
         })),
       },
       { text: jsonText(text), html: jsonText(html) },

@@ -79,7 +79,7 @@ export async function renderPostmark(context: RenderContext, more?: Record<strin
       TextBody: jsonText(text),
       HtmlBody: jsonText(html),
       StrippedTextReply: jsonText(replyText),
-      Attachments: jsonList((await filesOf(context)).map(attachment)),
+      Attachments: jsonList(filesOf(context).map(attachment)),
       ...more,
     },
   );
@@ -89,6 +89,5 @@ export async function renderPostmark(context: RenderContext, more?: Record<strin
 export const postmark: Format = {
   eventPerRecipient: true,
   finalStatus: 403,
-  reads: () => ['content', 'raw'],
   render: (context) => renderPostmark(context),
 };

@@ -4,10 +4,7 @@ import { headerBlock } from './shared/headers';
 import { readWhole } from './shared/message';
 
 export const raw: Format = {
-  reads: () => ['raw'],
-  async render(context) {
-    const { recipients } = context.event;
-    const message = await context.raw();
+  async render({ event: { recipients }, raw: message }) {
     const envelope = headerBlock(recipients.map((value) => ({ name: 'X-Original-To', value })));
     return { contentType: 'message/rfc822', body: bodyOf([envelope, () => readWhole(message)]) };
   },

@@ -5,8 +5,7 @@ import { messagePart } from './shared/message';
 
 export const sendgridRaw: Format<string> = {
   ...sendgrid,
-  reads: () => ['raw'],
   async render({ event, raw }, boundary) {
-    return multipartForm(boundary, sendgridFields(event), [await messagePart('email', await raw())]);
+    return multipartForm(boundary, sendgridFields(event), [await messagePart('email', raw)]);
   },
 };

@@ -38,19 +38,23 @@ async function sentHeader(raw: RawMessage): Promise<string | undefined> {
 
 export const sendgrid: Format<string> = {
   ownInputs: newBoundary,
-  reads: () => ['content', 'raw'],
   async render(context, boundary) {
-    const { email } = context.event;
+    const {
+      event: { email },
+      inputs: { depth },
+      raw,
+    } = context;
     const { text, html, headers } = await context.content();
-    const files = (await filesOf(context)).map((file, index) => ({ ...file, part: `attachment${index + 1}` }));
+    const files = filesOf(context).map((file, index) => ({ ...file, part: `attachment${index + 1}` }));
     const info = files.map(({ part, fileName, contentType, contentId }) => [
       part,
       { filename: fileName, name: fileName, type: contentType, 'content-id': contentId },
     ]);
     const contentIds = files.flatMap(({ part, contentId }) => (contentId ? [[contentId, part]] : []));
     const fields = {
-      ...sendgridFields(context.event, { text: email.digest.hasText ? text : undefined, html }),
-      headers: (await sentHeader(await context.raw())) ?? headerBlock(headerList(headers, email.digest)),
+      ...sendgridFields(context.event, { text: email.digest.hasText || depth ? text : undefined, html }),
+      headers:
+        (depth === 'envelope' ? undefined : await sentHeader(raw)) ?? headerBlock(headerList(headers, email.digest)),
       attachments: String(files.length),
       'attachment-info': JSON.stringify(Object.fromEntries(info)),
       'content-ids': JSON.stringify(Object.fromEntries(contentIds)),

@@ -213,7 +213,7 @@ test('raw', async () => {
 });
 
 test.each(['sendgrid-raw', 'mailgun-raw', 'raw'] as const)('%s does not parse the message', async (name) => {
-  expect([...(await render(name, email)).asked]).toEqual(['raw']);
+  expect([...(await render(name, email)).asked]).toEqual([]);
 });
 
 test("each format waits as long as its vendor's service", () => {

@@ -9,13 +9,13 @@ test.each(['mailgun', 'mailgun-raw'] as const)(
     const { bytes } = await render(format, message());
     const [, signature = ''] = /signature(?:=|"\r\n\r\n)(\w{64})/.exec(String(bytes)) ?? [];
     const inputs = { format, includeBody: false, at: AT, baseUrl: '', own: { signature } };
-    expect(await showBody(bytes, inputs)).toEqual({
+    expect(showBody(bytes, bytes.length, inputs)).toEqual({
       body: String(bytes).replace(signature, '[hidden]'),
       bodyIsWhole: false,
       bodyBytes: bytes.length,
     });
 
     const cutInside = Buffer.concat([Buffer.alloc(256 * 1024 - 63, ' '), Buffer.from(signature)]);
-    expect((await showBody(cutInside, inputs)).body.trim()).toBe('[hidden]');
+    expect(showBody(cutInside.subarray(0, 256 * 1024), cutInside.length, inputs).body.trim()).toBe('[hidden]');
   },
 );

@@ -1,9 +1,8 @@
-import { expect } from 'vitest';
 import type { FormatName } from '@/lib/contracts/webhook-fields';
 import { digestMessage } from '@/lib/mail/digest';
 import { parseEmail } from '@/lib/mail/parse/parse-email';
 import type { RawMessage } from '@/lib/mail/parsed-email';
-import { readContent } from '@/lib/mail/read-content';
+import { contentOf } from '@/lib/mail/content';
 import type { WebhookEvent } from '@/lib/webhook/event';
 import { formats } from '@/lib/webhook/formats';
 import { collect } from '@/lib/webhook/formats/shared/body';
@@ -59,12 +58,11 @@ export async function render(name: FormatName, message: string | Buffer, options
       event,
       inputs: { format: name, includeBody: false, at: AT, baseUrl: '', own },
       link: (resource, lifetimeMs) => `${resource}?for=${lifetimeMs}`,
-      raw: async () => (asked.add('raw'), raw),
-      content: () => (asked.add('content'), readContent(raw)),
+      raw,
+      content: () => (asked.add('content'), parseEmail(raw).then(contentOf)),
     },
     own,
   );
-  expect(format.reads({ includeBody: false })).toEqual(expect.arrayContaining([...asked]));
   const read = async () => (Buffer.isBuffer(rendered.body) ? rendered.body : collect(rendered.body()));
   const bytes = await read();
   const response = () => new Response(new Uint8Array(bytes), { headers: { 'content-type': rendered.contentType } });

@@ -5,10 +5,10 @@ export const SLICE_LENGTH = 64 * 1024;
 
 export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
-/** A stretch of a body. A function gives the same bytes each time it is called. */
+/** A stretch of a body. A function makes its bytes only when their turn comes. */
 export type Piece = string | (() => Chunks);
 
-async function* chunksOf(pieces: Piece[]): AsyncIterable<Buffer> {
+export async function* chunksOf(pieces: Piece[]): AsyncIterable<Buffer> {
   let text = '';
   for (const piece of pieces) {
     if (typeof piece === 'string') text += piece;

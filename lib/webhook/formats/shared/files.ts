@@ -25,10 +25,9 @@ function fileReader(raw: RawMessage) {
 }
 
 /** The message's attachments, each with a way to read its bytes. */
-export async function filesOf({ event, raw }: RenderContext): Promise<MessageFile[]> {
+export function filesOf({ event, raw }: RenderContext): MessageFile[] {
   const { attachments } = event.email.digest;
-  if (!attachments.length) return [];
-  const read = fileReader(await raw());
+  const read = fileReader(raw);
   return attachments.map((attachment, index) => ({
     ...attachment,
     fileName: nameOfFile(attachment, index),

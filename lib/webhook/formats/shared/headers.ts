@@ -1,4 +1,4 @@
-import type { EmailDigest } from '@/lib/mail/digest';
+import type { Digest } from '@/lib/mail/digest';
 import type { HeaderField, Mailbox } from '@/lib/mail/parsed-email';
 
 /** RFC 5322 section 3.6 and RFC 2045 allow one of each, and Python's email package raises an error at a second. */
@@ -30,7 +30,7 @@ export const toFields = (values: Record<string, string>): HeaderField[] =>
  * The decoded header, fit for a receiver that parses its values again. Address fields are written anew, since a
  * name that was safe while encoded may hold a comma or an address once it is decoded.
  */
-export function headerList(fields: HeaderField[], digest: EmailDigest, leaveOut?: RegExp): HeaderField[] {
+export function headerList(fields: HeaderField[], digest: Digest, leaveOut?: RegExp): HeaderField[] {
   const addresses = new Map(
     Object.entries({ from: digest.from, to: digest.to, cc: digest.cc, 'reply-to': digest.replyTo }),
   );

@@ -6,7 +6,7 @@ import { readAttachment, readRange } from '@/lib/mail/parse/read-attachment';
 import { scanParts } from '@/lib/mail/parse/scanner';
 import { sizeOf, type RawMessage } from '@/lib/mail/parsed-email';
 import { base64Of, collect } from './body';
-import { areUtf8, isUtf8Message, oncePerMessage, readWhole } from './message';
+import { areUtf8, readWhole } from './message';
 
 /** RFC 2045 section 6.8: 76 characters a line. */
 const BASE64_LINE_BYTES = 57;
@@ -14,13 +14,13 @@ const ENCODING_FIELD = /^content-transfer-encoding[ \t]*:.*\r?\n(?:[ \t].*\r?\n)
 
 const leavesOf = (part: Part): Part[] => (part.children.length ? part.children.flatMap(leavesOf) : [part]);
 
-const study = oncePerMessage(async (raw) => {
+async function findLeaves(raw: RawMessage) {
   const root = await scanParts(readRange(raw, 0, sizeOf(raw)), new Allowance());
   const leaves = [];
   for (const { start, end, encoding } of leavesOf(root))
     leaves.push({ start, end, encoding, isUtf8: await areUtf8(readRange(raw, start, end)) });
   return { leaves, charset: headerCharsetOf(root)() };
-});
+}
 
 /** `header` ends with a part's own; any before that are of multiparts, which need no such field. */
 function labelledBase64(header: string): string {
@@ -33,8 +33,8 @@ function labelledBase64(header: string): string {
  * on the way to a 7-bit server (RFC 6152 section 3), and a header becomes UTF-8 (RFC 6532). All else stays as it is.
  */
 export async function* messageAsUtf8(raw: RawMessage): AsyncIterable<Buffer> {
-  if (await isUtf8Message(raw)) return yield* readWhole(raw);
-  const { leaves, charset } = await study(raw);
+  if (await areUtf8(readWhole(raw))) return yield* readWhole(raw);
+  const { leaves, charset } = await findLeaves(raw);
   let at = 0;
   for (const leaf of leaves) {
     const headerStart = Math.max(at, leaf.start - MAX_HEADER_BYTES);

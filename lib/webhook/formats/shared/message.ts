@@ -6,16 +6,6 @@ import type { BytesPart } from './form';
 
 export const readWhole = (raw: RawMessage): Chunks => readRange(raw, 0, sizeOf(raw));
 
-/** Showing a delivery renders all its attempts from one opened message, which need not be studied for each. */
-export function oncePerMessage<T>(study: (raw: RawMessage) => Promise<T>) {
-  const known = new WeakMap<RawMessage, Promise<T>>();
-  return (raw: RawMessage) => {
-    const result = known.get(raw) ?? study(raw);
-    known.set(raw, result);
-    return result;
-  };
-}
-
 export async function areUtf8(chunks: Chunks): Promise<boolean> {
   let held: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
@@ -30,15 +20,11 @@ export async function areUtf8(chunks: Chunks): Promise<boolean> {
   return isUtf8(held);
 }
 
-const isUtf8Stream = oncePerMessage((raw) => areUtf8(readWhole(raw)));
-
-export const isUtf8Message = async (raw: RawMessage) => (Buffer.isBuffer(raw) ? isUtf8(raw) : isUtf8Stream(raw));
-
 /**
  * The message's bytes, unchanged, as a form field. Rails refuses a field that is not valid in its charset, and others
  * damage it, so one that is not UTF-8 is labelled with the charset in which every byte is a character.
  */
 export async function messagePart(name: string, raw: RawMessage, before = ''): Promise<BytesPart> {
-  const contentType = (await isUtf8Message(raw)) ? undefined : 'text/plain; charset=iso-8859-1';
+  const contentType = (await areUtf8(readWhole(raw))) ? undefined : 'text/plain; charset=iso-8859-1';
   return { name, contentType, content: [before, () => readWhole(raw)] };
 }

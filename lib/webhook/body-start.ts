@@ -1,6 +1,6 @@
-import type { Body } from '@/lib/webhook/event';
+import type { Body } from './event';
 
-const SHOWN_BYTES = 256 * 1024;
+export const SHOWN_BYTES = 256 * 1024;
 
 /** As much of a body as is ever shown. */
 export async function startOf(body: Body): Promise<Buffer> {

@@ -1,0 +1,44 @@
+import { availableParallelism } from 'node:os';
+import { config } from '@/lib/infra/config';
+import { singleton } from '@/lib/infra/singleton';
+import { ReaderPool } from './pool';
+import { ReaderProcess } from './reader-process';
+import { newScratchPrefix, removeAbandonedScratch } from './scratch';
+
+const MB = 1024 * 1024;
+const IDLE_MS = 10_000;
+const SWEEP_MS = 60_000;
+
+interface Reader {
+  /** For messages that are in memory. */
+  small: ReaderPool;
+  /** For those in the store, whose waits must not hold up small mail. */
+  large: ReaderPool;
+  /** For a task that has passed the tight limits of the other two. It gets the processor time that they leave. */
+  slow: ReaderPool;
+}
+
+const started = singleton('reader', () => ({}) as { reader?: Reader });
+
+/** Each role calls this once. `program` is the built lib/reader/process/main.ts, which a bundle cannot find by itself. */
+export function startReader(program: string, { keepWarm }: { keepWarm: boolean }): void {
+  const { store, s3 } = config();
+  const starter = (maxMemoryBytes: number, priority?: number) => () =>
+    new ReaderProcess({ program, priority, setup: { store, s3, maxMemoryBytes, scratchPrefix: newScratchPrefix() } });
+  const start = starter(256 * MB);
+  const reader = (started().reader = {
+    small: new ReaderPool({ start, maxProcesses: 2, idleMs: keepWarm ? Infinity : 6 * IDLE_MS, sharesBatches: true }),
+    large: new ReaderPool({ start, maxProcesses: availableParallelism() > 4 ? 4 : 2, idleMs: IDLE_MS }),
+    slow: new ReaderPool({ start: starter(768 * MB, 10), maxProcesses: 1, idleMs: IDLE_MS, maxWaiting: 4 }),
+  });
+  setInterval(removeAbandonedScratch, SWEEP_MS).unref();
+  if (keepWarm) reader.small.warmUp();
+}
+
+export function readerPools(): Reader {
+  const { reader } = started();
+  if (!reader) throw new Error('This process has not started its reader.');
+  return reader;
+}
+
+export const stopReader = () => Object.values(readerPools()).forEach((pool: ReaderPool) => pool.close());

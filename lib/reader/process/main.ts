@@ -1,0 +1,59 @@
+// A reader process: runs the batches that its parent sends, under the eye of a watchdog thread.
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { plainError } from '@/lib/infra/plain-error';
+import { isOutage, type Batch, type Reply, type Setup, type Task } from '@/lib/reader/protocol';
+import type { BatchAnswer } from '@/lib/reader/reader-process';
+import { TASKS } from '@/lib/reader/tasks';
+import { messageOpener, type OpenMessage } from './open-message';
+import { LIMIT, NUMBER, type WatchdogData } from './watched-batch';
+
+process.title = 'mailslot reader';
+// A signal to the whole process group is for the parent, which still has work to finish here.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
+process.on('disconnect', () => process.exit(0));
+
+const [setup] = (await once(process, 'message')) as [Setup];
+const open = messageOpener(setup);
+const watched = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+const workerData: WatchdogData = { watched, maxMemoryBytes: setup.maxMemoryBytes, parentPid: process.ppid };
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData, execArgv: [] });
+
+type Run = (message: OpenMessage, input: unknown) => Promise<unknown>;
+const loaded = new Map<Task['name'], Run>();
+
+/** Before the watch begins, since loading code is not the message's doing. */
+async function loadCodeFor(tasks: Task[]): Promise<void> {
+  for (const { name, message } of tasks) {
+    if (!loaded.has(name)) loaded.set(name, (await TASKS[name]()).default as Run);
+    if (!message.bytes && setup.store.kind === 's3') await import('@aws-sdk/client-s3');
+  }
+}
+
+async function run(task: Task): Promise<Reply> {
+  try {
+    return { result: await (loaded.get(task.name) as Run)(open(task), task.input) };
+  } catch (error) {
+    const { message, stack = '' } = plainError(error);
+    return isOutage(error) ? { outage: message } : { failure: `${message} ${stack}`.trim() };
+  }
+}
+
+async function runWatched({ tasks, maxCpuMs }: Batch): Promise<Reply[]> {
+  Atomics.add(watched, NUMBER, 1);
+  Atomics.store(watched, LIMIT, Math.ceil(maxCpuMs));
+  Atomics.notify(watched, LIMIT);
+  const replies = [];
+  for (const task of tasks) replies.push(await run(task));
+  Atomics.store(watched, LIMIT, 0);
+  return replies;
+}
+
+process.on('message', async (batch: Batch) => {
+  const replies = await loadCodeFor(batch.tasks).then(
+    () => runWatched(batch),
+    ({ message }: Error) => batch.tasks.map(() => ({ outage: message })),
+  );
+  if (process.connected) process.send?.({ replies, memoryBytes: process.memoryUsage.rss() } satisfies BatchAnswer);
+});
+process.send?.('ready');

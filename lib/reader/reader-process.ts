@@ -1,0 +1,75 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { setPriority } from 'node:os';
+import { Outage, type Batch, type Reply, type Setup } from './protocol';
+
+const MB = 1024 * 1024;
+/** V8 is slow to give memory back, so a process that a large message has grown past this is replaced. */
+const MAX_RESTING_BYTES = 160 * MB;
+
+const NODE_FLAGS = [
+  '--max-semi-space-size=8',
+  // Helper threads spin while they wait, on cores that PostgreSQL needs.
+  '--no-parallel-scavenge',
+  // V8 would learn from one large message that its objects live long, and keep every later one's until a full collection.
+  '--no-allocation-site-pretenuring',
+];
+
+export interface ProcessOptions {
+  program: string;
+  setup: Setup;
+  /** As for `nice`. */
+  priority?: number;
+}
+
+export interface BatchAnswer {
+  replies: Reply[];
+  memoryBytes: number;
+}
+
+/**
+ * A child process that runs one batch of tasks at a time. A thread would not do: it cannot be stopped inside a native
+ * call, and the buffers that it holds count against no limit.
+ */
+export class ReaderProcess {
+  /** False once it has ended, or been told to. */
+  isUsable = true;
+  private readonly child: ChildProcess;
+  private readonly ready: Promise<unknown>;
+  /** Given nothing when the process has ended. */
+  private onAnswer: (answer?: unknown) => void = () => {};
+
+  constructor({ program, setup, priority }: ProcessOptions) {
+    this.child = fork(program, [], {
+      // V8 collects sooner as its heap nears this size, so that garbage does not count against the limit.
+      execArgv: [...NODE_FLAGS, `--max-old-space-size=${Math.floor(setup.maxMemoryBytes / MB)}`],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    const onEnd = () => (this.stop(), this.onAnswer());
+    this.child.on('message', (answer) => this.onAnswer(answer));
+    this.child.on('error', onEnd).on('exit', onEnd);
+    if (priority && this.child.pid) setPriority(this.child.pid, priority);
+    this.ready = this.ask(setup);
+  }
+
+  /** Gives nothing when the process ended over this batch, as it does at a limit. */
+  async run(batch: Batch): Promise<Reply[] | undefined> {
+    if (!(await this.ready) || !this.isUsable) throw new Outage('A reader process could not be started.');
+    const answer = (await this.ask(batch)) as BatchAnswer | undefined;
+    if (answer && answer.memoryBytes > MAX_RESTING_BYTES) this.stop();
+    return answer?.replies;
+  }
+
+  stop(): void {
+    this.isUsable = false;
+    this.child.kill('SIGKILL');
+  }
+
+  private ask(question: Setup | Batch): Promise<unknown> {
+    return new Promise((resolve) => {
+      this.onAnswer = resolve;
+      // When the system has no room for another process, there is no channel, and an error follows.
+      if (this.child.connected) this.child.send(question);
+    });
+  }
+}

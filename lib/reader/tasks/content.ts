@@ -1,0 +1,29 @@
+import { contentOf } from '@/lib/mail/content';
+import type { OpenMessage } from '@/lib/reader/process/open-message';
+import { writeAll } from '@/lib/reader/process/output-writer';
+import { chunksOf } from '@/lib/webhook/formats/shared/body';
+import { jsonObject, jsonText } from '@/lib/webhook/formats/shared/json';
+
+const unlessEmpty = (name: string, text?: string) => (text ? { [name]: jsonText(text) } : {});
+
+/** The body and headers as JSON: `emailContent` of the API, or `PayloadContent` behind a payload's link. */
+export default async function content(message: OpenMessage, shape: 'api' | 'payload') {
+  const email = await message.parse();
+  const { text, html, replyText, headers } = contentOf(email);
+  const { problems } = email;
+  const pieces =
+    shape === 'api'
+      ? jsonObject(
+          { headers, problems },
+          {
+            text: jsonText(text),
+            html: html === undefined ? ['null'] : jsonText(html),
+            replyText: jsonText(replyText),
+          },
+        )
+      : jsonObject(
+          { headers, problems: problems.length ? problems : undefined },
+          { ...unlessEmpty('text', text), ...unlessEmpty('html', html), ...unlessEmpty('reply_text', replyText) },
+        );
+  return writeAll(message.newOutput(), chunksOf(pieces));
+}

@@ -1,0 +1,33 @@
+import type { Condition } from '@/lib/contracts/route-fields';
+import { authenticationEvidence } from '@/lib/infra/authentication/authentication-evidence';
+import { packWords } from '@/lib/infra/db/batch-rows';
+import { classifyKind } from '@/lib/mail/classify-kind';
+import { digestMessage } from '@/lib/mail/digest';
+import { testMessage } from '@/lib/mail/routing/conditions';
+import { searchTerms } from '@/lib/mail/search/terms';
+import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
+import { lineageOf } from '@/lib/mail/thread';
+import type { OpenMessage } from '@/lib/reader/process/open-message';
+
+interface Input {
+  id: string;
+  mailFrom: string;
+  recipients: string[];
+  /** An import that names no sender has none, which is not the null sender. */
+  imported: boolean;
+  /** Those of the routes' conditions that need the message. */
+  conditions: Condition[];
+}
+
+/** A new email's digest, and all else that processing needs to know of the message. */
+export default async function digest(message: OpenMessage, input: Input) {
+  const email = await message.parse();
+  const kind = classifyKind(email, input.imported ? input.mailFrom || undefined : input.mailFrom);
+  return {
+    digest: digestMessage(email, kind, message.depth),
+    lineage: lineageOf(email, input.id),
+    evidence: { ...spamEvidence(email), ...authenticationEvidence(email) },
+    terms: packWords(searchTerms(email, input)),
+    tested: input.conditions.map((condition) => testMessage(condition, email)),
+  };
+}

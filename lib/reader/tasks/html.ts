@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import { readAttachment } from '@/lib/mail/parse/read-attachment';
+import type { ParsedAttachment } from '@/lib/mail/parsed-email';
+import { safeHtml } from '@/lib/mail/safe-html';
+import type { OpenMessage } from '@/lib/reader/process/open-message';
+import { writeAll } from '@/lib/reader/process/output-writer';
+import { base64Of, chunksOf, textPiece, type Piece } from '@/lib/webhook/formats/shared/body';
+
+// Outlook often labels an inline image as plain bytes. Browsers show it all the same.
+const IMAGE_TYPE = /^(image\/[\w.+-]+|application\/octet-stream)$/;
+
+/**
+ * The page that previews a message's HTML, if it has any. The frame that shows it has no origin and so no login: its
+ * images have to come inside the page. The sanitiser sees a short mark for each, where the bytes are put afterwards.
+ */
+export default async function html(message: OpenMessage, { remoteImages }: { remoteImages: boolean }) {
+  const { html, attachments } = await message.parse();
+  if (html === undefined) return undefined;
+  const mark = randomUUID();
+  const inlineImages = new Map(
+    attachments.flatMap(({ contentId, contentType, sizeBytes }, index) => {
+      const image = { url: `data:${contentType};base64,${mark}${index}${mark}`, length: (sizeBytes * 4) / 3 };
+      return contentId && IMAGE_TYPE.test(contentType) ? [[contentId.toLowerCase(), image] as const] : [];
+    }),
+  );
+  const imagePiece = ({ position }: ParsedAttachment): Piece =>
+    async function* () {
+      for await (const text of base64Of(readAttachment(message.raw, position))) yield Buffer.from(text, 'latin1');
+    };
+  const pieces = safeHtml(html, { remoteImages, inlineImages })
+    .split(mark)
+    .map((text, place) => (place % 2 ? imagePiece(attachments[Number(text)] as ParsedAttachment) : textPiece(text)));
+  return writeAll(message.newOutput(), chunksOf(pieces));
+}

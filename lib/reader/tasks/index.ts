@@ -1,0 +1,11 @@
+/** All the work that is done on what a message says. Each task's code is loaded when it is first asked for. */
+export const TASKS = {
+  digest: () => import('./digest'),
+  signatures: () => import('./signatures'),
+  conditions: () => import('./conditions'),
+  request: () => import('./request'),
+  requestStarts: () => import('./request-starts'),
+  content: () => import('./content'),
+  html: () => import('./html'),
+  attachment: () => import('./attachment'),
+};

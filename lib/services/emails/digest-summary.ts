@@ -1,0 +1,25 @@
+import type { EmailKind } from '@/lib/contracts/verdicts';
+import { Prisma } from '@/lib/infra/db';
+import { MAX_NAME_LENGTH, MAX_SUBJECT_LENGTH } from '@/lib/mail/digest';
+
+/** All are null while the email is unprocessed. `address` and `name` are those in From. */
+export interface DigestSummary {
+  address: string | null;
+  name: string | null;
+  subject: string | null;
+  preview: string | null;
+  attachmentCount: number | null;
+  kind: EmailKind | null;
+  isSpam: boolean | null;
+}
+
+/**
+ * A subquery for what lists show of a digest, which can have megabytes. PostgreSQL goes through its JSON once, where
+ * each `->` would do so again. Digests of storage format 1 have no bounds, hence `left`.
+ */
+export const digestSummary = (emailId: Prisma.Sql) => Prisma.sql`
+  SELECT left(part."from" ->> 'address', ${MAX_NAME_LENGTH}) AS address, left(part."from" ->> 'name', ${MAX_NAME_LENGTH}) AS name,
+    left(part.subject, ${MAX_SUBJECT_LENGTH}) AS subject, part.preview, json_array_length(part.attachments) AS "attachmentCount",
+    part.kind, (part.spam ->> 'isSpam')::boolean AS "isSpam"
+  FROM reading, json_to_record(digest) AS part("from" json, subject text, preview text, attachments json, kind text, spam json)
+  WHERE email_id = ${emailId}`;

@@ -1,0 +1,26 @@
+import type { Schedule } from '@/lib/infra/queue';
+import { raiseAlerts } from '@/lib/services/alerts/raise-alerts';
+import { sendAlerts } from '@/lib/services/alerts/send-alerts';
+import { TIDY_INTERVAL_MS, tidySearchIndex } from '@/lib/services/processing/tidy-search-index';
+import { enforceRetention } from '@/lib/services/retention/enforce-retention';
+import { foldStats } from '@/lib/services/stats/fold-stats';
+import { findOrphans } from '@/lib/services/store/find-orphans';
+import { removeOrphans } from '@/lib/services/store/remove-orphans';
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+
+export interface Chore extends Schedule {
+  /** Safe to run twice, also at the same time. It ends early once the signal says that the worker is stopping. */
+  run(signal: AbortSignal): Promise<unknown>;
+}
+
+/** Work for the installation as a whole. The queue gives each turn of a chore to one worker. */
+export const CHORES: Chore[] = [
+  { name: 'alerts', everyMs: 2 * SECOND, run: () => raiseAlerts().then(sendAlerts) },
+  { name: 'search-index', everyMs: TIDY_INTERVAL_MS, run: tidySearchIndex },
+  { name: 'orphans', everyMs: 5 * SECOND, run: removeOrphans },
+  { name: 'retention', everyMs: 10 * MINUTE, run: enforceRetention },
+  { name: 'statistics', everyMs: 60 * MINUTE, run: foldStats },
+  { name: 'store-scan', everyMs: 60 * MINUTE, run: findOrphans },
+];
