@@ -29,7 +29,7 @@ test('a store that is away spends no attempt, however long the delivery has been
 
   fs.renameSync(settings.MAILSLOT_STORE, `${settings.MAILSLOT_STORE}.away`);
   await database.sql('UPDATE webhook SET paused = false');
-  await until('the fault', () => workers[0]!.output().includes('The stored message could not be read'));
+  await until('the fault', () => workers[0]!.output().includes('The store did not give the message'));
   fs.renameSync(`${settings.MAILSLOT_STORE}.away`, settings.MAILSLOT_STORE);
   const [request] = await receiver.waitFor(1);
   expect(request!.headers['x-mlnd-attempt']).toBe('1');

@@ -3,6 +3,7 @@ import { faultRun } from './support/fault-run';
 faultRun({
   seed: 'short',
   redisAndS3: true,
+  takeoverSeconds: 6,
   emailCount: 2000,
   pauseMs: 300,
   faultMs: [200, 600],

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { sleep, startMailslot, startReceiver, until } from '@/tests/support';
 import { sendMany } from '@/tests/support/send-many';
 
-test('after a SIGKILL of the worker under load, every email that got a 250 is delivered within 60 seconds', async () => {
-  const mailslot = await startMailslot();
+test('after a SIGKILL of the worker under load, every email that got a 250 is delivered', async () => {
+  const mailslot = await startMailslot({ env: { MAILSLOT_TAKEOVER_SECONDS: 2 } });
   onTestFinished(mailslot.stop);
   const receiver = await startReceiver(() => sleep(20, 200));
   await mailslot.connect('support@example.com', { url: receiver.url });

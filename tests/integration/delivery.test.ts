@@ -13,7 +13,6 @@ import {
   freePort,
   hang,
   message,
-  sleep,
   startMailslot,
   startReceiver,
   streamForever,
@@ -152,7 +151,8 @@ test('a paused webhook spends no attempts, asking twice gives one replay, and re
   const delivery = await deliveryOf(mailslot, id);
   const replays = await Promise.all([1, 2, 3].map(() => mailslot.api('POST', `/v1/deliveries/${delivery.id}/replay`)));
   expect(new Set(replays.map((replay) => replay.id)).size).toBe(1);
-  await sleep(1200);
+  const isLeased = 'SELECT FROM webhook_state WHERE webhook_id = $1 AND leased_by IS NOT NULL';
+  await until('the worker to leave the webhook', async () => !(await mailslot.sql(isLeased, [webhook.id])).length);
   expect(receiver.about(id)).toEqual([]);
   expect((await mailslot.api('GET', `/v1/webhooks/${webhook.id}`)).health).toMatchObject({
     status: 'paused',

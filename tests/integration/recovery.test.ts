@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sleep, startMailslot, startReceiver, until, type Mailslot, type Receiver } from '@/tests/support';
+import { startMailslot, startReceiver, until, type Mailslot, type Receiver } from '@/tests/support';
 import { settled } from '@/tests/support/deliveries';
 import { sendMany } from '@/tests/support/send-many';
 
@@ -71,7 +71,7 @@ test('with replayOnRecovery they get through with no person and no new mail, and
 }, 180_000);
 
 test('a bulk replay is paced, and can be cancelled', async () => {
-  const { receiver, filter } = await outage('paced@example.com', 200);
+  const { receiver, health, filter } = await outage('paced@example.com', 200);
   const taken = recover(receiver);
   const startedAt = Date.now();
   const { id } = await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 5 });
@@ -80,17 +80,26 @@ test('a bulk replay is paced, and can be cancelled', async () => {
 
   const { status, queued } = await mailslot.api('DELETE', `/v1/replays/${id}`);
   await until('the queued ones', () => taken.length === queued);
-  await sleep(1200);
-  expect([status, taken.length]).toEqual(['cancelled', queued]);
-  expect(queued).toBeLessThan(200);
+  expect([status, queued < 200]).toEqual(['cancelled', true]);
+
+  await until('them to be on record', async () => (await health()).failed === 200 - queued);
+  expect((await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 100 })).count).toBe(200 - queued);
+  await until('the rest', async () => (await health()).failed === 0);
+  expect([taken.length, (await mailslot.api('GET', `/v1/replays/${id}`)).queued]).toEqual([200, queued]);
 });
 
 test('a bulk replay waits for a paused webhook, so that cancelling still stops it', async () => {
   const { webhook, filter } = await outage('behind@example.com', 60);
+  const clock = await outage('clock@example.com', 3);
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { paused: true });
   const { id } = await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 10 });
   await until('three steps', async () => (await mailslot.api('GET', `/v1/replays/${id}`)).queued >= 30);
-  await sleep(1500);
+  // The worker takes a step of this one every second, and would have taken one of the other.
+  const other = await mailslot.api('POST', '/v1/replays', { filter: clock.filter, ratePerSecond: 1 });
+  await until(
+    'three steps of another',
+    async () => (await mailslot.api('GET', `/v1/replays/${other.id}`)).queued === 3,
+  );
   expect(await mailslot.api('DELETE', `/v1/replays/${id}`)).toMatchObject({ status: 'cancelled', queued: 30 });
 });
 

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { onceInForce } from '@/lib/services/routes/snapshot';
 import {
   message,
   openSmtp,
-  sleep,
   startMailslot,
   startReceiver,
   toData,
@@ -108,8 +108,7 @@ test('an email that the database objects to does not fail its neighbours', async
 
 test('a database that cannot be asked at RCPT is a 451, not a bounce', async () => {
   const smtp = await dialogue();
-  await mailslot.sql('ALTER TABLE installation RENAME TO away');
-  await sleep(50);
+  await onceInForce(mailslot.sql('ALTER TABLE installation RENAME TO away'));
   const reply = await smtp
     .begin(FROM, 'nobody@example.com')
     .finally(() => mailslot.sql('ALTER TABLE away RENAME TO installation'));

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { signal } from '@/cli/postgres/leftovers';
-import { freePort, isAlive, sleep, startMailslot, startReceiver, until } from '@/tests/support';
+import { freePort, isAlive, openSmtp, startMailslot, startReceiver, until } from '@/tests/support';
 import type { Mailslot, Receiver } from '@/tests/support';
 import { removeFolder, temporaryFolder } from '@/tests/support/processes';
 
@@ -37,7 +37,12 @@ async function expectWorkInHandFinished(interrupt: () => void | Promise<void>) {
   const pids = mailslot.pids();
   await interrupt();
   await until('the web role to stop', () => !isAlive(pids.web));
-  await sleep(200);
+  await until('the worker to close its port', () =>
+    openSmtp(mailslot.smtpPort).then(
+      ({ close }) => close(),
+      () => true,
+    ),
+  );
   expect(isAlive(pids.worker)).toBe(true);
   answer.resolve(200);
 

@@ -69,16 +69,22 @@ test('ids sort in the order of their making, even within a millisecond', () => {
   expect([idFloor(now), ...ids, idFloor(now + 1)]).toEqual([idFloor(now), ...new Set(ids), idFloor(now + 1)].sort());
 });
 
-test('a batch that is held up lets later items pass', async () => {
-  const stuck = Promise.withResolvers<void>();
+test('what gathers while a batch runs goes into the next, and a bad item fails alone', async () => {
+  const batches: string[][] = [];
+  const first = Promise.withResolvers<void>();
   const add = batcher({
     maxItems: 10,
-    overlap: { afterMs: 5, max: 2 },
-    run: async (items: string[]) => (items[0] === 'slow' && (await stuck.promise), items),
+    isItemFault: () => true,
+    async run(items: string[]) {
+      if (batches.push(items) === 1) await first.promise;
+      if (items.includes('bad')) throw new Error('refused');
+      return items;
+    },
   });
-  const slow = add('slow');
+  const results = [add('early')];
   await new Promise(setImmediate);
-  expect(await Promise.all([add('a'), add('b')])).toEqual(['a', 'b']);
-  stuck.resolve();
-  expect(await slow).toBe('slow');
+  results.push(add('good'), add('bad').catch(String));
+  first.resolve();
+  expect(await Promise.all(results)).toEqual(['early', 'good', 'Error: refused']);
+  expect(batches).toEqual([['early'], ['good', 'bad'], ['good'], ['bad']]);
 });

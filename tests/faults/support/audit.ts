@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { messageChunks } from '@/lib/mail/message-chunks';
-import { loadRawMessage } from '@/lib/services/emails/raw-message';
+import { findMessage, rawOf } from '@/lib/services/emails/raw-message';
 import { INBOXES } from './emails';
 import type { Scene } from './faults';
 import type { Accepted } from './senders';
@@ -33,7 +33,7 @@ export function misreported(scene: Scene): string[] {
 
 async function damageTo(email: Accepted): Promise<string[]> {
   const chunks = [];
-  for await (const chunk of messageChunks(await loadRawMessage(email.id))) chunks.push(chunk);
+  for await (const chunk of messageChunks(rawOf(await findMessage(email.id)))) chunks.push(chunk);
   const stored = Buffer.concat(chunks);
   const intact =
     hash('sha256', stored.subarray(-email.length)) === email.sha256 &&

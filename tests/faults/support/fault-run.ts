@@ -12,6 +12,7 @@ import { whyNoSmallDisk } from './small-disk';
 interface Plan {
   seed: string;
   redisAndS3: boolean;
+  takeoverSeconds?: number;
   /** At least this many emails get a 250. */
   emailCount: number;
   /** How long each of the 20 connections rests between two emails, outside the rush before each fault. */
@@ -37,7 +38,7 @@ export function faultRun(plan: Plan): void {
   let scene: Scene;
 
   beforeAll(async () => {
-    const installation = await startInstallation({ workerCount: 2, redisAndS3: plan.redisAndS3 });
+    const installation = await startInstallation({ ...plan, workerCount: 2 });
     const ports = installation.workers.map(({ port }) => port);
     const senders = new Senders(plan.seed, ports, installation.dns);
     scene = { ...installation, senders, receivers: await startReceivers(installation), random };

@@ -21,13 +21,15 @@ interface Shape {
   workerCount: number;
   /** Without them, the queue is on PostgreSQL and the store is a folder. */
   redisAndS3: boolean;
+  /** Less than the default spares a test the wait for a dead worker's mail. */
+  takeoverSeconds?: number;
 }
 
 /**
  * Workers on shared servers. This process stands in for the web role: it gets the same settings, and calls the
  * services that the API calls. So there can be one installation at a time.
  */
-export async function startInstallation({ workerCount, redisAndS3 }: Shape) {
+export async function startInstallation({ workerCount, redisAndS3, takeoverSeconds }: Shape) {
   const cleanUp = new Cleaning();
   try {
     const scratch = cleanUp.add(temporaryFolder(), removeFolder);
@@ -48,6 +50,7 @@ export async function startInstallation({ workerCount, redisAndS3 }: Shape) {
       MAILSLOT_SECRET: 'the secret of an installation that is made to be broken',
       MAILSLOT_DATA_DIR: scratch,
       MAILSLOT_DNS_SERVERS: dns.address,
+      MAILSLOT_TAKEOVER_SECONDS: takeoverSeconds?.toString(),
     };
     const workers = [];
     while (workers.length < workerCount) workers.push(cleanUp.add(await startWorker(settings), (one) => one.stop()));

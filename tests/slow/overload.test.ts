@@ -1,16 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startInstallation, type Installation } from '@/tests/faults/support/installation';
-import {
-  hang,
-  message,
-  openSmtp,
-  sleep,
-  startReceiver,
-  toData,
-  until,
-  type Receiver,
-  type Smtp,
-} from '@/tests/support';
+import { hang, message, openSmtp, startReceiver, toData, until, type Receiver, type Smtp } from '@/tests/support';
 import { sendMany } from '@/tests/support/send-many';
 import { openTransaction } from '@/tests/support/transaction';
 
@@ -116,7 +106,10 @@ const holdUpProcessing = async () =>
 async function expectToWaitFor(goOn: () => Promise<void>) {
   const smtp = await openSmtp(smtpPort);
   const reply = smtp.command(`MAIL FROM:<${SENDER}>`).finally(smtp.close);
-  expect(await Promise.race([reply, sleep(1000, 'waiting')])).toBe('waiting');
+  // This MAIL came later, and its refusal takes a trip to the database.
+  const later = await openSmtp(smtpPort);
+  expect((await later.command(`MAIL FROM:<${SENDER}> SIZE=9999999999`).finally(later.close)).code).toBe(552);
+  expect(await Promise.race([reply, 'waiting'])).toBe('waiting');
   const unprocessed = await count('intake');
   await goOn();
   expect((await reply).code).toBe(250);
