@@ -86,8 +86,15 @@ async function upgrade(args) {
   await runTool('vitest', ['run', '--config', 'tests/upgrade/vitest.config.ts', ...args]);
 }
 
+/** The integration tests that would take `npm test` too long. @param {string[]} args */
+async function slow(args) {
+  await installTestPrograms(['vitest', 'slow']);
+  await build();
+  await runTool('vitest', ['run', '--config', 'tests/slow/vitest.config.ts', ...args]);
+}
+
 /** @type {Record<string, (args: string[]) => Promise<void>>} */
-const tasks = { build, lint, format, test, e2e, faults, interop, upgrade, bench, package: testPackage };
+const tasks = { build, lint, format, test, e2e, slow, faults, interop, upgrade, bench, package: testPackage };
 
 await withFitNode(async () => {
   const [name = '', ...args] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import { faultRun } from './support/fault-run';
+import { faultRun } from '@/tests/faults/support/fault-run';
 
 faultRun({
   seed: 'short',
