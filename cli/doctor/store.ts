@@ -1,9 +1,10 @@
 import { config } from '@/lib/infra/config';
 import { db } from '@/lib/infra/db';
 import { store } from '@/lib/infra/store';
+import { s3Client } from '@/lib/infra/store/s3-client';
 import { hasDiskRoom } from '@/lib/services/intake/disk-room';
 import type { Situation } from './database';
-import { causeOf, ok, problem, type Finding } from './finding';
+import { causeOf, ok, problem, warning, type Finding } from './finding';
 import { folderTrouble } from './folder';
 
 async function checkContents({ database }: Situation): Promise<Finding> {
@@ -31,10 +32,22 @@ async function checkContents({ database }: Situation): Promise<Finding> {
   }
 }
 
+/** Backblaze B2 has it on for every bucket. Mailslot needs no right to ask, so a refusal is no finding. */
+async function checkVersioning(): Promise<Finding[]> {
+  const { store: location, s3 } = config();
+  if (location.kind === 'folder') return [];
+  const client = await s3Client(s3)();
+  const versioning = await client.getBucketVersioning({ Bucket: location.bucket }).catch(() => undefined);
+  if (versioning?.Status !== 'Enabled') return [];
+  const fix = 'Unless it has one, give the bucket a lifecycle rule that keeps only the last version of each file.';
+  return [warning('The bucket keeps old versions, and so the messages of deleted emails.', fix)];
+}
+
 export async function checkStore(situation: Situation): Promise<Finding[]> {
   const full = problem(
     'The disk is nearly full, so mail is deferred.',
     'Free some space, or set MAILSLOT_RETENTION_DAYS.',
   );
-  return [await checkContents(situation), ...((await hasDiskRoom()) ? [] : [full])];
+  const [contents, versioning] = await Promise.all([checkContents(situation), checkVersioning()]);
+  return [contents, ...versioning, ...((await hasDiskRoom()) ? [] : [full])];
 }

@@ -1,4 +1,4 @@
-import type { S3 } from '@aws-sdk/client-s3';
+import type { S3, S3ServiceException } from '@aws-sdk/client-s3';
 import type { S3Access } from '@/lib/infra/config';
 
 /** A request fails after this long without a byte, and is tried twice: a sender is waiting for the outcome. */
@@ -32,6 +32,10 @@ export function s3Client(access: S3Access): Connect {
     });
   return () => (client ??= create());
 }
+
+/** The server lacks a feature that the request asks for. */
+export const isNotImplemented = (error: Partial<S3ServiceException>) =>
+  error.name === 'NotImplemented' || error.$metadata?.httpStatusCode === 501;
 
 /** For `catch`: these errors of S3 give undefined, and the rest are thrown on. */
 export const tolerating =

@@ -1,7 +1,7 @@
 import type { S3Access } from '@/lib/infra/config';
 import { idFloor } from '@/lib/infra/ids';
 import { blobName, keysAmong, MARK_NAME } from './layout';
-import { s3Client, tolerating } from './s3-client';
+import { isNotImplemented, s3Client, tolerating } from './s3-client';
 import { s3Writer } from './s3-writer';
 import type { Store } from './store-type';
 
@@ -14,6 +14,11 @@ export function s3Store({ bucket: Bucket, prefix }: { bucket: string; prefix: st
   const objectOf = (key: string) => ({ Bucket, Key: Prefix + blobName(key) });
   const keysOf = (objects: { Key?: string }[]) => keysAmong(objects.map(({ Key = '' }) => Key.slice(Prefix.length)));
   const mark = { Bucket, Key: Prefix + MARK_NAME };
+
+  async function readMark() {
+    const found = await (await connect()).getObject(mark).catch(tolerating('NoSuchKey'));
+    return (await found?.Body?.transformToString())?.trim();
+  }
 
   return {
     name: `s3://${Bucket}${prefix && `/${prefix}`}`,
@@ -51,13 +56,17 @@ export function s3Store({ bucket: Bucket, prefix }: { bucket: string; prefix: st
         await s3.abortMultipartUpload({ Bucket, Key, UploadId }).catch(tolerating('NoSuchUpload'));
       }
     },
-    async readMark() {
-      const found = await (await connect()).getObject(mark).catch(tolerating('NoSuchKey'));
-      return (await found?.Body?.transformToString())?.trim();
-    },
+    readMark,
     async writeMark(storeId) {
-      const written = (await connect()).putObject({ ...mark, Body: `${storeId}\n`, IfNoneMatch: '*' });
-      await written.catch(tolerating('PreconditionFailed'));
+      const s3 = await connect();
+      const object = { ...mark, Body: `${storeId}\n` };
+      await s3.putObject({ ...object, IfNoneMatch: '*' }).catch(async (error: Error) => {
+        if (error.name === 'PreconditionFailed') return;
+        if (!isNotImplemented(error)) throw error;
+        // Backblaze B2 has no conditional writes. If two databases claim the store in the same instant, both may
+        // start, and the one whose mark was replaced is refused at its next start or scan for orphans.
+        if ((await readMark()) === undefined) await s3.putObject(object);
+      });
     },
   };
 }
