@@ -8,19 +8,14 @@ import { Supervised } from '@/cli/supervisor/supervise';
 import { config } from '@/lib/infra/config';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
 import { closeDatabase } from '@/lib/infra/db';
-import { createPool } from '@/lib/infra/db/pool';
+import { withConnection } from '@/lib/infra/db/connection';
 
-/** Gives the reason, in the driver's one line, if the database cannot run this. */
-function failureOf(statement: string): Promise<string | undefined> {
-  const pool = createPool(1);
-  return pool
-    .query(statement)
-    .then(
-      () => undefined,
-      (error: NodeJS.ErrnoException) => error.message || error.code,
-    )
-    .finally(() => pool.end());
-}
+/** Gives the error if the database cannot run this. */
+const failureOf = (statement: string) =>
+  withConnection(config().databaseUrl, (client) => client.query(statement)).then(
+    () => undefined,
+    (error: Error) => error,
+  );
 
 async function startPrivateDatabase(): Promise<() => Promise<void>> {
   const cluster = await claimCluster(config().dataDir);
@@ -40,7 +35,7 @@ export async function withDatabase<T>(expected: 'installed' | 'any', action: () 
   if (isPrivate && expected === 'installed' && !fs.existsSync(path.join(privateDatabase(dataDir).home, 'data')))
     throw nothingAt(dataDir);
   const failure = await failureOf('SELECT');
-  if (failure && !isPrivate) throw new Error(`Cannot connect to the database of DATABASE_URL: ${failure}.`);
+  if (failure && !isPrivate) throw failure;
 
   const stop = failure ? await startPrivateDatabase() : undefined;
   try {

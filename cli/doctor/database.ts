@@ -1,14 +1,18 @@
 import path from 'node:path';
-import pg from 'pg';
+import type pg from 'pg';
 import { readIfThere } from '@/cli/postgres/leftovers';
 import { findMicromamba } from '@/cli/setup/environment.js';
 import { migrationsFolder } from '@/cli/setup/paths.js';
 import { findPostgres, OLDEST_MAJOR } from '@/cli/setup/postgres-programs.js';
 import { config } from '@/lib/infra/config';
 import { privateDatabase } from '@/lib/infra/config/data-folder';
+import { CannotConnect, withConnection } from '@/lib/infra/db/connection';
+import { readDatabaseUrl } from '@/lib/infra/db/database-url';
 import { readMigrations } from '@/lib/infra/db/migration-files';
 import { appliedMigrations } from '@/lib/infra/db/migration-history';
+import { missingRight, ownSchema } from '@/lib/infra/db/own-schema';
 import { decrypt } from '@/lib/infra/secrets';
+import { checkUrl, fixForConnection } from './database-url';
 import { causeOf, ok, PATIENCE_MS, problem, warning, type Finding } from './finding';
 
 export interface DatabaseReport {
@@ -32,7 +36,7 @@ function checkStopped(): Finding {
   );
 }
 
-async function checkServer(client: pg.Client): Promise<Finding[]> {
+async function checkServer(client: pg.ClientBase): Promise<Finding[]> {
   const show = async (name: string) =>
     (await client.query<{ value: string }>('SELECT current_setting($1) AS value', [name])).rows[0]?.value ?? '';
   const major = parseInt(await show('server_version'));
@@ -53,7 +57,7 @@ async function checkServer(client: pg.Client): Promise<Finding[]> {
   return findings;
 }
 
-async function checkMigrations(client: pg.Client): Promise<DatabaseReport> {
+async function checkMigrations(client: pg.ClientBase): Promise<DatabaseReport> {
   const applied = await appliedMigrations(client);
   const known = readMigrations(migrationsFolder);
   const unknown = applied.find((name) => !known.some((migration) => migration.name === name));
@@ -70,7 +74,7 @@ async function checkMigrations(client: pg.Client): Promise<DatabaseReport> {
   return { state: 'ready', findings: pending.map(unbuilt) };
 }
 
-async function checkSecret(client: pg.Client): Promise<Finding[]> {
+async function checkSecret(client: pg.ClientBase): Promise<Finding[]> {
   const { rows } = await client.query<{ secret_check: string }>('SELECT secret_check FROM installation');
   try {
     for (const row of rows) decrypt(row.secret_check);
@@ -81,31 +85,39 @@ async function checkSecret(client: pg.Client): Promise<Finding[]> {
   }
 }
 
+async function checkSchema(client: pg.ClientBase): Promise<Finding[]> {
+  const named = readDatabaseUrl(config().databaseUrl).schema;
+  const lack = await missingRight(client, named);
+  if (lack) return [problem(lack.problem, lack.fix)];
+  const used = await ownSchema(client);
+  if (!named || !used || named === used) return [];
+  const fix = `Remove schema=${named} from DATABASE_URL, or restore a backup into a new database to move them.`;
+  return [warning(`The tables are in the schema ${used}, so schema=${named} has no effect.`, fix)];
+}
+
+async function examine(client: pg.ClientBase): Promise<DatabaseReport> {
+  const general = [...(await checkServer(client)), ...(await checkSchema(client))];
+  const { state, findings } = await checkMigrations(client);
+  return { state, findings: [...general, ...findings, ...(state === 'ready' ? await checkSecret(client) : [])] };
+}
+
+function explainFailure(error: NodeJS.ErrnoException): Finding {
+  const { privateDatabase: isPrivate } = config();
+  if (isPrivate && ['ENOENT', 'ECONNREFUSED'].includes(error.code ?? '')) return checkStopped();
+  const fix = isPrivate ? "Run this as Mailslot's user, and look at what Mailslot prints." : fixForConnection(error);
+  return problem(`It cannot be used: ${causeOf(error)}.`, fix);
+}
+
 export async function checkDatabase(): Promise<DatabaseReport> {
-  const { databaseUrl, privateDatabase: isPrivate } = config();
-  const client = new pg.Client({
-    connectionString: databaseUrl,
-    connectionTimeoutMillis: PATIENCE_MS,
-    query_timeout: PATIENCE_MS,
-  });
-  client.on('error', () => {});
-  try {
-    await client.connect();
-    const server = await checkServer(client);
-    const { state, findings } = await checkMigrations(client);
-    return { state, findings: [...server, ...findings, ...(state === 'ready' ? await checkSecret(client) : [])] };
-  } catch (error) {
-    const isStopped = isPrivate && ['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '');
-    const fix = isPrivate
-      ? "Run this as Mailslot's user, and look at what Mailslot prints."
-      : 'Start PostgreSQL, or correct the host, user, password and name in DATABASE_URL.';
-    return {
+  const { databaseUrl } = config();
+  const timeouts = { connectionTimeoutMillis: PATIENCE_MS, query_timeout: PATIENCE_MS };
+  const { state, findings } = await withConnection(databaseUrl, examine, timeouts).catch(
+    (error: Error): DatabaseReport => ({
       state: 'down',
-      findings: [isStopped ? checkStopped() : problem(`It cannot be used: ${causeOf(error)}.`, fix)],
-    };
-  } finally {
-    void client.end();
-  }
+      findings: [explainFailure(error instanceof CannotConnect ? error.cause : error)],
+    }),
+  );
+  return { state, findings: [...findings, ...checkUrl(databaseUrl)] };
 }
 
 /** What the database showed, on which the other checks depend. */

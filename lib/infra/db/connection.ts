@@ -1,7 +1,8 @@
-import pg from 'pg';
+import type pg from 'pg';
+import { openPool } from './open-pool';
 
 export class CannotConnect extends Error {
-  constructor(cause: NodeJS.ErrnoException) {
+  constructor(override readonly cause: NodeJS.ErrnoException) {
     super(`Cannot connect to the database of DATABASE_URL: ${cause.message || cause.code}.`, { cause });
   }
 }
@@ -11,10 +12,15 @@ export const NO_TIME_LIMITS = `SELECT set_config(name, '0', false) FROM pg_setti
   ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout', 'idle_session_timeout')`;
 
 /** Does work on a connection of its own, which is closed afterwards along with any open transaction or lock. */
-export async function withConnection<T>(databaseUrl: string, work: (client: pg.ClientBase) => Promise<T>): Promise<T> {
-  const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 10_000, keepAlive: true });
-  // A lost connection also fails the query in hand, which is where it is reported.
-  client.on('error', () => {});
-  await client.connect().catch((cause: Error) => Promise.reject(new CannotConnect(cause)));
-  return work(client).finally(() => client.end());
+export async function withConnection<T>(
+  databaseUrl: string,
+  work: (client: pg.ClientBase) => Promise<T>,
+  timeouts: Pick<pg.PoolConfig, 'connectionTimeoutMillis' | 'query_timeout'> = {},
+): Promise<T> {
+  const connect = async () =>
+    openPool(databaseUrl, { ...timeouts, max: 1 })
+      .on('error', () => {})
+      .connect();
+  const client = await connect().catch((cause: Error) => Promise.reject(new CannotConnect(cause)));
+  return work(client).finally(() => client.release(true));
 }

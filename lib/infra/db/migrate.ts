@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { NO_TIME_LIMITS, withConnection } from './connection';
+import { readDatabaseUrl } from './database-url';
 import { readMigrations, type Migration } from './migration-files';
 import { CREATE_HISTORY, findPending, recordApplied } from './migration-history';
+import { missingRight, ownSchema } from './own-schema';
 
 /** The lock that Prisma Migrate takes, so that it waits for us and we for it. */
 const MIGRATION_LOCK = 72707369;
@@ -36,11 +38,16 @@ export async function migrate(databaseUrl: string, folder: string, onWait?: (nam
   const migrations = readMigrations(folder);
   return withConnection(databaseUrl, async (client) => {
     await requireUtf8(client);
+    const { schema } = readDatabaseUrl(databaseUrl);
+    const lack = await missingRight(client, schema);
+    if (lack) throw new Error(`DATABASE_URL: ${lack.problem} ${lack.fix}`);
     await client.query(NO_TIME_LIMITS);
     const applied: string[] = [];
     for (let waitingFor: Migration | undefined; ;) {
       await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
       await client.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+      if (schema && !(await ownSchema(client)))
+        await client.query(`CREATE SCHEMA IF NOT EXISTS ${pg.escapeIdentifier(schema)}`);
       await client.query(CREATE_HISTORY);
       const next = (await findPending(client, migrations)).find(({ index }) => !index);
       const mustWait = next && !(await tryToApply(client, next));

@@ -7,6 +7,7 @@ import copyStreams from 'pg-copy-streams';
 import { config } from '@/lib/infra/config';
 import { syncFolder } from '@/lib/infra/config/data-folder';
 import { NO_TIME_LIMITS, withConnection } from '@/lib/infra/db/connection';
+import { HAS_QUEUE_TABLES, QUEUE_TABLES } from '@/lib/infra/db/queue-table-names';
 import type { BackupFolder } from './backup-folder';
 
 /** One transaction on a connection of its own, free of the time limits that suit the server's other work. */
@@ -20,12 +21,16 @@ export function inLongTransaction<T>(mode: string, work: (client: pg.ClientBase)
   });
 }
 
-/** Those that others refer to come first. The queue has a schema of its own, and holds nothing that the rows do not. */
+/** Those that others refer to come first. The queue's tables are left out: they hold nothing that the rows do not. */
 async function listTables(client: pg.ClientBase): Promise<string[]> {
-  const { rows } = await client.query<{ name: string }>(`
+  const { rows } = await client.query<{ name: string }>(
+    `
     SELECT relname AS name FROM pg_class c
-    WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> '_prisma_migrations'
-    ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'), oid`);
+    WHERE relkind = 'r' AND relnamespace = quote_ident(current_schema())::regnamespace AND relname <> '_prisma_migrations'
+      AND NOT (${HAS_QUEUE_TABLES} AND relname = ANY($1))
+    ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'), oid`,
+    [QUEUE_TABLES],
+  );
   return rows.map(({ name }) => name);
 }
 

@@ -27,7 +27,7 @@ const counters = singleton('throttle', () => {
   return new RateLimiterPostgres({
     storeClient: pool,
     storeType: 'pool',
-    tableName: 'rate_limit',
+    tableName: 'sign_in_throttle',
     tableCreated: true,
     keyPrefix: 'password',
     points: Math.max(...Object.values(LIMITS)),

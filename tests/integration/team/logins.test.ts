@@ -116,7 +116,7 @@ describe('wrong passwords', () => {
 
   /** Stands for a great many more guesses, each of which would take its time to check. */
   const useUp = (kind: string) =>
-    mailslot.sql('UPDATE rate_limit SET points = 1000 WHERE key LIKE $1', [`%:${kind}:%`]);
+    mailslot.sql('UPDATE sign_in_throttle SET points = 1000 WHERE key LIKE $1', [`%:${kind}:%`]);
 
   test('shut out the address that sends them, in every web process, until the time is over', async () => {
     const member = await addMember(mailslot, 'admin');
@@ -130,7 +130,7 @@ describe('wrong passwords', () => {
     const answer = await from('2001:db8:0:1::9', `http://127.0.0.1:${PORT}`).signIn(member).finally(second.stop);
     expect(answer).toEqual(THROTTLED);
 
-    await mailslot.sql('UPDATE rate_limit SET expire = expire - 15 * 60000');
+    await mailslot.sql('UPDATE sign_in_throttle SET expire = expire - 15 * 60000');
     expect(await guessers[0]!.signIn(member)).toBe('ok');
   });
 
@@ -156,9 +156,9 @@ describe('wrong passwords', () => {
   test('add no rows once their address is shut out', async () => {
     await guess('first@example.com', [from('198.51.100.2')]);
     await useUp('address');
-    const before = await mailslot.sql('SELECT key FROM rate_limit ORDER BY key');
+    const before = await mailslot.sql('SELECT key FROM sign_in_throttle ORDER BY key');
     expect(await guess('second@example.com', [from('198.51.100.2')])).toEqual([THROTTLED]);
-    expect(await mailslot.sql('SELECT key FROM rate_limit ORDER BY key')).toEqual(before);
+    expect(await mailslot.sql('SELECT key FROM sign_in_throttle ORDER BY key')).toEqual(before);
   });
 
   test('are counted in the change of password too', async () => {
