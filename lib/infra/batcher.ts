@@ -14,6 +14,8 @@ interface BatchOptions<Item, Result> {
   spacingMs?: number;
   /** After such an error the items are run one by one, so that a bad one does not fail its neighbours. */
   isItemFault?(error: unknown): boolean;
+  /** A batch that is held up for this long lets one more run beside it. */
+  heldUpMs?: number;
 }
 
 /** An event loop that has not rested since the last batch loses nothing by a wait, and gets larger batches for it. */
@@ -25,10 +27,12 @@ export function batcher<Item, Result>({
   maxItems,
   spacingMs = 0,
   isItemFault,
+  heldUpMs,
 }: BatchOptions<Item, Result>): (item: Item) => Promise<Result> {
   const waiting: Waiting<Item, Result>[] = [];
-  /** From when a batch is scheduled until it has ended. */
-  let isBusy = false;
+  let running = 0;
+  let late = 0;
+  let scheduled = false;
   let nextStartAt = 0;
   let idleAtLastStart = -1;
 
@@ -51,15 +55,27 @@ export function batcher<Item, Result>({
   }
 
   async function start(): Promise<void> {
+    scheduled = false;
+    let isLate = false;
+    const patience =
+      heldUpMs &&
+      setTimeout(() => {
+        isLate = true;
+        late++;
+        schedule();
+      }, heldUpMs);
+    running++;
     nextStartAt = performance.now() + spacingAfter(waiting.length);
     await settle(waiting.splice(0, maxItems));
-    isBusy = false;
+    running--;
+    clearTimeout(patience);
+    if (isLate) late--;
     schedule();
   }
 
   function schedule(): void {
-    if (isBusy || !waiting.length) return;
-    isBusy = true;
+    if (scheduled || !waiting.length || running > late || running >= 2) return;
+    scheduled = true;
     const wait = nextStartAt - performance.now();
     if (wait >= 1) setTimeout(start, wait);
     else setImmediate(start);

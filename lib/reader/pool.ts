@@ -1,4 +1,4 @@
-import type { Batch, Outage, Reply, Task } from './protocol';
+import type { Batch, BatchEnd, Reply, Task } from './protocol';
 
 const KB = 1024;
 /** Messages up to this size are read in the order of their arrival, and several to a batch. */
@@ -7,19 +7,22 @@ const ORDINARY_BYTES = 64 * KB;
 const YIELD_MS_A_KB = 20;
 const MAX_BATCH_TASKS = 64;
 const MAX_BATCH_BYTES = 256 * KB;
-/** A process costs memory, so another is started only while those that run are held up for this long. */
-const HELD_UP_MS = 100;
+const SPARE_IDLE_MS = 2000;
+/** One lost process may be anyone's doing. So many in a row are the task's. */
+const MAX_LOSSES = 4;
 
 export interface Runner {
   isUsable: boolean;
-  run(batch: Batch): Promise<Reply[] | undefined>;
+  run(batch: Batch): Promise<BatchEnd>;
   stop(): void;
 }
 
 export interface PoolOptions {
   start(): Runner;
   maxProcesses: number;
-  /** A process that has had no work for this long is stopped. */
+  /** A process costs memory, so a spare one is used only while those before it have been busy for this long. */
+  heldUpMs: number;
+  /** The first process is stopped after this long without work, and spare ones sooner. */
   idleMs: number;
   /** Whether ordinary tasks may share a batch, and with it a limit. */
   sharesBatches?: boolean;
@@ -32,6 +35,8 @@ interface Job {
   bytes: number;
   maxCpuMs: number;
   alone: boolean;
+  /** The processes that ended while they had it. */
+  losses: number;
   turnAt: number;
   resolve(reply: Reply): void;
 }
@@ -59,7 +64,15 @@ export class ReaderPool {
       if (this.waiting.length >= maxWaiting)
         return resolve({ outage: 'Other messages that are slow to read come first.' });
       const turnAt = performance.now() + (Math.max(0, bytes - ORDINARY_BYTES) / KB) * YIELD_MS_A_KB;
-      const job = { task, bytes, maxCpuMs, alone: !sharesBatches || bytes > ORDINARY_BYTES, turnAt, resolve };
+      const job = {
+        task,
+        bytes,
+        maxCpuMs,
+        alone: !sharesBatches || bytes > ORDINARY_BYTES,
+        losses: 0,
+        turnAt,
+        resolve,
+      };
       this.waiting.splice(this.waiting.findLastIndex((other) => other.turnAt <= turnAt) + 1, 0, job);
       this.schedule();
     });
@@ -90,9 +103,11 @@ export class ReaderPool {
 
   private freeSlot(): Slot | undefined {
     this.slots = this.slots.filter(({ runner }) => runner.isUsable);
-    const idle = this.slots.find(({ busySince }) => busySince === undefined);
-    if (idle || this.slots.length >= this.options.maxProcesses) return idle;
-    if (this.slots.some(({ busySince = 0 }) => performance.now() - busySince < HELD_UP_MS)) return undefined;
+    for (const slot of this.slots) {
+      if (slot.busySince === undefined) return slot;
+      if (performance.now() - slot.busySince < this.options.heldUpMs) return undefined;
+    }
+    if (this.slots.length >= this.options.maxProcesses) return undefined;
     this.warmUp();
     return this.slots.at(-1);
   }
@@ -108,18 +123,21 @@ export class ReaderPool {
   private async runBatch(slot: Slot, jobs: Job[]): Promise<void> {
     clearTimeout(slot.idleTimer);
     slot.busySince = performance.now();
-    const heldUp = setInterval(() => this.schedule(), HELD_UP_MS);
+    const heldUp = setInterval(() => this.schedule(), this.options.heldUpMs / 2);
     const batch = { tasks: jobs.map(({ task }) => task), maxCpuMs: Math.max(...jobs.map((job) => job.maxCpuMs)) };
-    const replies = await slot.runner.run(batch).catch(({ message }: Outage) => jobs.map(() => ({ outage: message })));
+    const end = await slot.runner.run(batch);
     clearInterval(heldUp);
     slot.busySince = undefined;
-    if (this.options.idleMs < Infinity)
-      slot.idleTimer = setTimeout(() => slot.runner.stop(), this.options.idleMs).unref();
+    const idleMs = slot === this.slots[0] ? this.options.idleMs : SPARE_IDLE_MS;
+    if (idleMs < Infinity) slot.idleTimer = setTimeout(() => slot.runner.stop(), idleMs).unref();
 
-    if (replies) replies.forEach((reply, index) => jobs[index]?.resolve(reply));
-    // Only a task that ran alone is known to be the one that passed a limit.
-    else if (jobs.length > 1 || this.isClosed) this.waiting.unshift(...jobs.map((job) => ({ ...job, alone: true })));
-    else jobs[0]?.resolve({ failure: 'It passed the limit on time or memory.' });
+    const [first] = jobs as [Job];
+    if (Array.isArray(end)) end.forEach((reply, index) => jobs[index]?.resolve(reply));
+    // Only a task that ran alone is known to be the cause.
+    else if (jobs.length === 1 && end === 'limit') first.resolve({ failure: 'It passed the limit on time or memory.' });
+    else if (first.losses + 1 >= MAX_LOSSES && !this.isClosed)
+      first.resolve({ failure: 'It ends every process that reads it.' });
+    else this.waiting.unshift(...jobs.map((job) => ({ ...job, alone: true, losses: job.losses + 1 })));
     this.schedule();
   }
 }

@@ -10,9 +10,9 @@ const IDLE_MS = 10_000;
 const SWEEP_MS = 60_000;
 
 interface Reader {
-  /** For messages that are in memory. */
+  /** For messages that are in memory, and digests of like size. */
   small: ReaderPool;
-  /** For those in the store, whose waits must not hold up small mail. */
+  /** For the rest. Neither their work nor their waits for the store hold up small mail. */
   large: ReaderPool;
   /** For a task that has passed the tight limits of the other two. It gets the processor time that they leave. */
   slow: ReaderPool;
@@ -26,10 +26,25 @@ export function startReader(program: string, { keepWarm }: { keepWarm: boolean }
   const starter = (maxMemoryBytes: number, priority?: number) => () =>
     new ReaderProcess({ program, priority, setup: { store, s3, maxMemoryBytes, scratchPrefix: newScratchPrefix() } });
   const start = starter(256 * MB);
+  const cores = availableParallelism();
+  // A second large message at once is worth its memory where there is a core for it, or the first waits for a network.
+  const largeHeldUpMs = cores > 2 || store.kind === 's3' ? 20 : 400;
   const reader = (started().reader = {
-    small: new ReaderPool({ start, maxProcesses: 2, idleMs: keepWarm ? Infinity : 6 * IDLE_MS, sharesBatches: true }),
-    large: new ReaderPool({ start, maxProcesses: availableParallelism() > 4 ? 4 : 2, idleMs: IDLE_MS }),
-    slow: new ReaderPool({ start: starter(768 * MB, 10), maxProcesses: 1, idleMs: IDLE_MS, maxWaiting: 4 }),
+    small: new ReaderPool({
+      start,
+      maxProcesses: 2,
+      heldUpMs: 200,
+      idleMs: keepWarm ? Infinity : 6 * IDLE_MS,
+      sharesBatches: true,
+    }),
+    large: new ReaderPool({ start, maxProcesses: cores > 4 ? 4 : 2, heldUpMs: largeHeldUpMs, idleMs: IDLE_MS }),
+    slow: new ReaderPool({
+      start: starter(768 * MB, 10),
+      maxProcesses: 1,
+      heldUpMs: 1000,
+      idleMs: 2000,
+      maxWaiting: 4,
+    }),
   });
   setInterval(removeAbandonedScratch, SWEEP_MS).unref();
   if (keepWarm) reader.small.warmUp();

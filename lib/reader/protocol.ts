@@ -40,6 +40,14 @@ export interface Batch {
 /** One for each task of a batch. A `failure` is the message's doing, and an `outage` is not. */
 export type Reply = { result: unknown } | { failure: string } | { outage: string };
 
+export interface BatchAnswer {
+  replies: Reply[];
+  memoryBytes: number;
+}
+
+/** The replies; or else the process ended, at a `limit` or for some other reason, such as a kill from outside. */
+export type BatchEnd = Reply[] | 'limit' | 'lost';
+
 /** A task's bytes: in memory while they are few, and otherwise in a scratch file. */
 export type WrittenBytes = Buffer | { file: string; length: number };
 

@@ -10,6 +10,8 @@ const MB = 1024 * 1024;
 /** Above what a worker takes in before it makes senders wait. */
 const MAX_BYTES_IN_HAND = 160 * MB;
 
+const MAX_SMALL_BYTES = 300 * 1024;
+
 // Processor time for a first try: many times what ordinary mail needs, and little for others to wait behind.
 const SMALL_CPU_MS = 400;
 const LARGE_CPU_MS = 1000;
@@ -35,11 +37,11 @@ export interface ReadOptions {
 }
 
 /** Quickly beside other mail; then out of its way, with more time; then less and less of the message. */
-function* triesFor({ bytes, sizeBytes }: MessageSource, first: Depth) {
+function* triesFor(sizeBytes: number, isSmall: boolean, first: Depth) {
   const { small, large, slow } = readerPools();
   const fullMs = config().readSeconds * 1000 * Math.max(1, sizeBytes / FULL_TIME_BYTES);
-  const quickMs = bytes ? SMALL_CPU_MS : LARGE_CPU_MS + (sizeBytes / MB) * LARGE_CPU_MS_A_MB;
-  yield { label: `quick ${first}`, depth: first, pool: bytes ? small : large, maxCpuMs: Math.min(quickMs, fullMs) };
+  const quickMs = isSmall ? SMALL_CPU_MS : LARGE_CPU_MS + (sizeBytes / MB) * LARGE_CPU_MS_A_MB;
+  yield { label: `quick ${first}`, depth: first, pool: isSmall ? small : large, maxCpuMs: Math.min(quickMs, fullMs) };
   for (const depth of DEPTHS.slice(DEPTHS.indexOf(first)))
     yield { label: `slow ${depth}`, depth, pool: slow, maxCpuMs: depth === 'header' ? fullMs / 4 : fullMs };
 }
@@ -47,7 +49,8 @@ function* triesFor({ bytes, sizeBytes }: MessageSource, first: Depth) {
 async function tryInTurn(key: string, name: TaskName, message: MessageSource, input: unknown, options: ReadOptions) {
   const { failed } = state();
   const bytes = message.sizeBytes + (options.inputBytes ?? 0);
-  for (const { label, depth, pool, maxCpuMs } of triesFor(message, options.depth ?? 'whole')) {
+  const isSmall = message.bytes !== undefined && bytes <= MAX_SMALL_BYTES;
+  for (const { label, depth, pool, maxCpuMs } of triesFor(bytes, isSmall, options.depth ?? 'whole')) {
     if (failed.get(key)?.has(label)) continue;
     const reply = await pool.run({ name, message, depth, input }, bytes, maxCpuMs);
     if ('result' in reply) return reply.result;

@@ -1,13 +1,14 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { setPriority } from 'node:os';
-import { Outage, type Batch, type Reply, type Setup } from './protocol';
+import { LIMIT_SIGNAL } from './process/watched-batch';
+import type { Batch, BatchAnswer, BatchEnd, Setup } from './protocol';
 
 const MB = 1024 * 1024;
 /** V8 is slow to give memory back, so a process that a large message has grown past this is replaced. */
-const MAX_RESTING_BYTES = 160 * MB;
+const MAX_RESTING_BYTES = 150 * MB;
 
 const NODE_FLAGS = [
-  '--max-semi-space-size=8',
+  '--max-semi-space-size=4',
   // Helper threads spin while they wait, on cores that PostgreSQL needs.
   '--no-parallel-scavenge',
   // V8 would learn from one large message that its objects live long, and keep every later one's until a full collection.
@@ -19,11 +20,6 @@ export interface ProcessOptions {
   setup: Setup;
   /** As for `nice`. */
   priority?: number;
-}
-
-export interface BatchAnswer {
-  replies: Reply[];
-  memoryBytes: number;
 }
 
 /**
@@ -45,19 +41,20 @@ export class ReaderProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
-    const onEnd = () => (this.stop(), this.onAnswer());
     this.child.on('message', (answer) => this.onAnswer(answer));
-    this.child.on('error', onEnd).on('exit', onEnd);
+    this.child.on('exit', () => ((this.isUsable = false), this.onAnswer()));
+    // A process that never began has no exit.
+    this.child.on('error', () => (this.stop(), this.child.pid || this.onAnswer()));
     if (priority && this.child.pid) setPriority(this.child.pid, priority);
     this.ready = this.ask(setup);
   }
 
-  /** Gives nothing when the process ended over this batch, as it does at a limit. */
-  async run(batch: Batch): Promise<Reply[] | undefined> {
-    if (!(await this.ready) || !this.isUsable) throw new Outage('A reader process could not be started.');
-    const answer = (await this.ask(batch)) as BatchAnswer | undefined;
-    if (answer && answer.memoryBytes > MAX_RESTING_BYTES) this.stop();
-    return answer?.replies;
+  async run(batch: Batch): Promise<BatchEnd> {
+    if (!(await this.ready)) return batch.tasks.map(() => ({ outage: 'A reader process could not be started.' }));
+    const answer = this.isUsable ? ((await this.ask(batch)) as BatchAnswer | undefined) : undefined;
+    if (!answer) return this.child.signalCode === LIMIT_SIGNAL ? 'limit' : 'lost';
+    if (answer.memoryBytes > MAX_RESTING_BYTES) this.stop();
+    return answer.replies;
   }
 
   stop(): void {

@@ -1,15 +1,23 @@
 import { sleep } from '@/tests/support';
+import { watchMemory } from '@/tests/support/process-tree';
 import { runLoad, type Load, type Sink } from './load';
 import { median, table } from './report';
-import { memoryOf, SETTLE_MS, startMailpit, startOurs, using, type Server } from './servers';
+import { SETTLE_MS, startMailpit, startOurs, using, type Server } from './servers';
 
 const ROUNDS = 5;
+/** Another checkout of Mailslot to take Mailpit's place, which shows what a change has done to the speed. */
+const { BENCH_AGAINST } = process.env;
+const PEER = BENCH_AGAINST ? 'Other checkout' : 'Mailpit';
+
+const startPeer = (sink: Sink): Promise<Server> =>
+  BENCH_AGAINST ? startOurs(sink, {}, BENCH_AGAINST) : startMailpit(sink);
 
 /** Both servers start empty and take the same load in turns, after one round each that is not counted. */
 function inTurns(sink: Sink, load: Load) {
   return using(startOurs(sink), (ours) =>
-    using(startMailpit(sink), async (theirs) => {
+    using(startPeer(sink), async (theirs) => {
       const servers: Server[] = [ours, theirs];
+      const peaks = servers.map((server) => watchMemory(server.pids(), 1000));
       const results = servers.map(() => [] as Awaited<ReturnType<typeof runLoad>>[]);
       for (const server of servers)
         await runLoad(server.smtpPort, sink, { ...load, rate: undefined, count: Math.ceil(load.count / 2) });
@@ -26,13 +34,13 @@ function inTurns(sink: Sink, load: Load) {
         ];
         return [our, their, our / their];
       };
-      return { pair, peaks: servers.map((server) => memoryOf(server, 'VmHWM')) };
+      return { pair, peaks: peaks.map((peak) => peak()) };
     }),
   );
 }
 
 async function rates(sink: Sink, title: string, loads: Record<string, Load>) {
-  const row = table(title, ['Mail', 'Mailslot', 'Mailpit', 'Ratio', 'Peak MB, web and worker', 'Peak MB, Mailpit']);
+  const row = table(title, ['Mail', 'Mailslot', PEER, 'Ratio', 'Peak MB, Mailslot', `Peak MB, ${PEER}`]);
   for (const [name, load] of Object.entries(loads)) {
     const { pair, peaks } = await inTurns(sink, load);
     row(name, ...pair('perSecond'), ...peaks);
@@ -56,7 +64,7 @@ export async function latency(sink: Sink) {
   const row = table('Milliseconds from MAIL FROM to the webhook, at 50 small emails a second', [
     '',
     'Mailslot',
-    'Mailpit',
+    PEER,
     'Ratio',
   ]);
   const { pair } = await inTurns(sink, { count: 500, connections: 5, rate: 50 });

@@ -83,7 +83,7 @@ export const idle = (sink: Sink) =>
     async function atRestAfter(load: Load) {
       await runLoad(ours.smtpPort, sink, load);
       await sleep(30_000);
-      return memoryOf(ours, 'VmRSS');
+      return memoryOf(ours);
     }
     const memory = [
       await atRestAfter({ count: 20, connections: 1 }),
@@ -102,6 +102,6 @@ export const soak = (sink: Sink) =>
     for (let minute = 2; minute <= 10; minute += 2) {
       while (performance.now() - beganAt < minute * 60_000)
         await runLoad(ours.smtpPort, sink, { mix: 'mixed', count: 4000 });
-      row(String(minute), sink.count - before, memoryOf(ours, 'VmRSS'));
+      row(String(minute), sink.count - before, memoryOf(ours));
     }
   });

@@ -1,8 +1,10 @@
 import os from 'node:os';
 import { connections, latency, throughput } from './against-mailpit';
 import { idle, million, soak } from './at-scale';
+import { costly } from './costly';
 import { backlog, downloads, formats, manyRoutes, slowReceiver } from './delivering';
 import { startSink, type Sink } from './load';
+import { stack } from './stack';
 
 const PARTS: Record<string, (sink: Sink) => Promise<void>> = {
   throughput,
@@ -13,6 +15,8 @@ const PARTS: Record<string, (sink: Sink) => Promise<void>> = {
   formats,
   routes: manyRoutes,
   downloads,
+  costly,
+  stack,
   idle,
   million,
   soak,

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { selfSignedPem } from '@/lib/infra/self-signed';
 import { freePort, launch, startMailslot } from '@/tests/support';
+import { memoryMb, withChildren } from '@/tests/support/process-tree';
 import { removeFolder, temporaryFolder } from '@/tests/support/processes';
 import { RECIPIENT, type Sink } from './load';
 import { SENDER_RECORDS } from './mail';
@@ -16,18 +17,14 @@ export interface Server {
   stop(): Promise<unknown>;
 }
 
-/** Resident memory in MB, now (`VmRSS`) or at its peak (`VmHWM`). Linux only. */
-export function memoryOf(server: Server, field: 'VmRSS' | 'VmHWM'): number {
-  const kilobytes = (pid: number) =>
-    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  return server.pids().reduce((sum, pid) => sum + kilobytes(pid) / 1024, 0);
-}
+/** In MB, with that of the reader processes. Linux only. */
+export const memoryOf = (server: Server) => memoryMb(server.pids().flatMap(withChildren));
 
 export type Ours = Awaited<ReturnType<typeof startOurs>>;
 
 /** With default settings. */
-export async function startOurs(sink: Sink, webhookSettings: object = {}) {
-  const mailslot = await startMailslot({ records: SENDER_RECORDS });
+export async function startOurs(sink: Sink, webhookSettings: object = {}, checkout?: string) {
+  const mailslot = await startMailslot({ records: SENDER_RECORDS, checkout });
   const { webhook, route } = await mailslot.connect(RECIPIENT, { url: sink.url, ...webhookSettings });
   const change = (settings: object) => mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, settings);
   return { ...mailslot, webhook, route, change, pids: () => [mailslot.pids().web, mailslot.pids().worker] };

@@ -31,6 +31,8 @@ const withPreference = (mx: string | object) => (typeof mx === 'string' ? { exch
 interface Behaviour {
   records: DnsRecords;
   mode: 'answer' | 'silent' | 'servfail';
+  /** Names that get no answer, whatever the mode. */
+  silentFor?: RegExp;
   queries: { name: string; type: string }[];
 }
 
@@ -38,6 +40,7 @@ interface Behaviour {
 export async function startDns(records: DnsRecords = {}) {
   const server = await serveDns((name, type) => {
     dns.queries.push({ name, type });
+    if (dns.silentFor?.test(name)) return 'silent';
     if (dns.mode !== 'answer') return dns.mode;
     const entry = Object.entries(dns.records).find(([key]) => questionName(key) === name)?.[1];
     return entry && { ...entry, MX: [entry.MX ?? []].flat().map(withPreference) };

@@ -20,8 +20,8 @@ const awkward = fc.string({
   maxLength: 60,
 });
 
-it('carries any body through the shell unchanged, with nothing for a terminal to act on', () => {
-  fc.assert(
+it('carries any body through the shell unchanged, with nothing for a terminal to act on', async () => {
+  await fc.assert(
     fc.property(awkward, (body) => {
       const command = curlCommand({ ...request, body });
       expect(run('cat', command)).toBe(body);

@@ -157,10 +157,10 @@ test('keeps indented HTML, which is no quote', () => {
   expect(ofHtml('<p>Send it here</p><blockquote style="border:none">1 High Street</blockquote>')).toContain('High');
 });
 
-test('a sentence outside the quotes survives, whatever surrounds it', () => {
+test('a sentence outside the quotes survives, whatever surrounds it', async () => {
   const quote = fc.constantFrom(...attributions.map((line) => `${line}\n> Hello\n>> Hi`), '> Hello', '', '____');
   const sentence = fc.integer().map((number) => `Order ${number} has not come.`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(sentence, quote), { minLength: 1 }), fc.constantFrom('\n', '\n\n'), (parts, gap) => {
       const reply = ofText(parts.flat().join(gap));
       for (const [own] of parts) expect(reply).toContain(own);

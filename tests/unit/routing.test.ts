@@ -34,17 +34,17 @@ test.each([
   expect(new RouteTable([rule(pattern)]).routesFor(address)).toHaveLength(covers ? 1 : 0);
 });
 
-test('the index finds exactly the routes that a plain pattern match would', () => {
+test('the index finds exactly the routes that a plain pattern match would', async () => {
   const word = (letters: string) => fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 6 });
   const property = fc.property(fc.array(word('ab*'), { maxLength: 20 }), word('ab'), (patterns, local) => {
     const rules = patterns.map((pattern, index) => rule(`${pattern}@example.com`, String(100 + index)));
     const expected = rules.filter((_, index) => new RegExp(`^${patterns[index]!.replaceAll('*', '.*')}$`).test(local));
     expect(new RouteTable(rules).routesFor(`${local}@example.com`)).toEqual(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test('a moved route lands where it was put, and the others keep their order', () => {
+test('a moved route lands where it was put, and the others keep their order', async () => {
   const property = fc.property(
     fc.array(fc.integer({ min: -2, max: 3 }), { minLength: 1, maxLength: 8 }),
     fc.nat(),
@@ -60,7 +60,7 @@ test('a moved route lands where it was put, and the others keep their order', ()
       expect(after.map(({ id }) => id)).toEqual(others.toSpliced(index, 0, moved).map(({ id }) => id));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test('a pattern that would backtrack without end gives its answer', () => {

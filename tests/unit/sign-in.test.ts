@@ -23,10 +23,10 @@ describe('the page to return to', () => {
     ['/a', '/b'],
   ])('is the overview for %j', (next) => expect(safePath(next)).toBe('/'));
 
-  test('never leaves the site', () => {
+  test('never leaves the site', async () => {
     const unit = fc.constantFrom('/', '\\', '.', '..', '%2e', '%2f', '\t', '\n', '@', ':', '?', '#', 'example.net');
     const origin = 'https://mail.example.com';
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit }), (rest) => new URL(safePath(`/${rest}`), origin).origin === origin),
       { seed: 1, numRuns: 5000 },
     );

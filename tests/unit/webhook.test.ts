@@ -54,13 +54,13 @@ test('Retry-After adds no attempt', () => {
   expect(nextAttemptTime([60], 2, { status: 429, headers: { 'retry-after': '5' } }, 0)).toBeNull();
 });
 
-test('an event id gives back its email id', () => {
+test('an event id gives back its email id', async () => {
   const property = fc.property(fc.stringMatching(/^[0-9a-z]{14}$/), (emailId) => {
     expect(eventIdFor(emailId, 'a')).toMatch(/^evt_[0-9a-f]{32}$/);
     expect(eventIdFor(emailId, 'a')).not.toBe(eventIdFor(emailId, 'b'));
     expect(emailIdOfEvent(eventIdFor(emailId, 'a'))).toBe(emailId);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('ids sort in the order of their making, even within a millisecond', () => {

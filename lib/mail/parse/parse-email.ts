@@ -42,12 +42,13 @@ export async function parseEmail(raw: RawMessage): Promise<ParsedEmail> {
 /** The header alone, for which only the start of the message is read. */
 export async function parseHeadersOnly(raw: RawMessage): Promise<ParsedEmail> {
   const root = await scanParts(readRange(raw, 0, Math.min(sizeOf(raw), MAX_HEADER_BYTES)), new Allowance());
-  const fields = readMessageFields(root.fields, headerCharsetOf(root));
-  return { ...fields, text: '', hasText: false, hasHtml: false, attachments: [], problems: [] };
+  const problems = new Set<string>();
+  const fields = readMessageFields(root.fields, headerCharsetOf(root), problems);
+  return { ...fields, text: '', hasText: false, hasHtml: false, attachments: [], problems: [...problems] };
 }
 
 export async function parseToDepth(raw: RawMessage, depth: Depth): Promise<ParsedEmail> {
   if (depth === 'whole') return parseEmail(raw);
   const email = await parseHeadersOnly(depth === 'header' ? raw : Buffer.alloc(0));
-  return { ...email, problems: [DEPTH_PROBLEMS[depth]] };
+  return { ...email, problems: [DEPTH_PROBLEMS[depth], ...email.problems] };
 }

@@ -2,8 +2,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { plainError } from '@/lib/infra/plain-error';
-import { isOutage, type Batch, type Reply, type Setup, type Task } from '@/lib/reader/protocol';
-import type { BatchAnswer } from '@/lib/reader/reader-process';
+import { isOutage, type Batch, type BatchAnswer, type Reply, type Setup, type Task } from '@/lib/reader/protocol';
 import { TASKS } from '@/lib/reader/tasks';
 import { messageOpener, type OpenMessage } from './open-message';
 import { LIMIT, NUMBER, type WatchdogData } from './watched-batch';

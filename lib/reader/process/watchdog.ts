@@ -1,7 +1,7 @@
 // A thread that kills its own process when a batch passes its limits, or outlives the parent. It counts processor
 // time and not the clock's, so that neither a slow store nor a busy machine is blamed on a message.
 import { workerData } from 'node:worker_threads';
-import { LIMIT, NUMBER, type WatchdogData } from './watched-batch';
+import { LIMIT, LIMIT_SIGNAL, NUMBER, type WatchdogData } from './watched-batch';
 
 const LOOK_EVERY_MS = 20;
 
@@ -20,4 +20,4 @@ for (let seen = { number: 0, cpuMs: 0 }; ; Atomics.wait(neverWoken, 0, 0, LOOK_E
   else if (limit && (cpuMs() - seen.cpuMs > limit || process.memoryUsage.rss() > maxMemoryBytes)) break;
   if (process.ppid !== parentPid) break;
 }
-process.kill(process.pid, 'SIGKILL');
+process.kill(process.pid, LIMIT_SIGNAL);

@@ -9,3 +9,6 @@ export interface WatchdogData {
   maxMemoryBytes: number;
   parentPid: number;
 }
+
+/** Nothing handles it, so it ends the process as surely as SIGKILL, and tells the parent that nobody else did. */
+export const LIMIT_SIGNAL = 'SIGALRM';

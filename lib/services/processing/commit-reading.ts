@@ -38,16 +38,29 @@ const insertReadings = batchStatement<{ id: string }>(`
   INSERT INTO reading (email_id, processed_at, thread_id, outcome, digest, routing, terms)
   SELECT id, $${newReadings.nextParameter}, "threadId", outcome, "digestJson", routing, terms FROM ours RETURNING email_id AS id`);
 
+interface Result {
+  reading: NewReading;
+  deliveries: NewDelivery[];
+}
+
+async function run(results: Result[]): Promise<boolean[]> {
+  const readings = results.map(({ reading }) => reading);
+  const deliveries = results.flatMap((result) => result.deliveries);
+  const rows = await insertReadings(...newDeliveries.values(deliveries), ...newReadings.values(readings), new Date());
+  const committed = new Set(rows.map(({ id }) => id));
+  return readings.map(({ id }) => committed.has(id));
+}
+
+// Now and then a commit merges the search index's pending entries, which need not hold up the others.
+const commitTogether = batcher({ run, maxItems: 500, spacingMs: 25, heldUpMs: 60, isItemFault: isRowFault });
+const commitAlone = batcher({ run, maxItems: 1 });
+
+/** A reading with more than this, in its digest and search terms, would slow every email in its batch. */
+const MAX_ORDINARY_LENGTH = 64 * 1024;
+
 /** Resolves to false when the email was deleted, or processed by someone else, in the meantime. */
-export const commitReading = batcher({
-  maxItems: 500,
-  spacingMs: 25,
-  isItemFault: isRowFault,
-  async run(results: { reading: NewReading; deliveries: NewDelivery[] }[]) {
-    const readings = results.map(({ reading }) => reading);
-    const deliveries = results.flatMap((result) => result.deliveries);
-    const rows = await insertReadings(...newDeliveries.values(deliveries), ...newReadings.values(readings), new Date());
-    const committed = new Set(rows.map(({ id }) => id));
-    return readings.map(({ id }) => committed.has(id));
-  },
-});
+export function commitReading(result: Result): Promise<boolean> {
+  const { digestJson, terms } = result.reading;
+  const length = terms.reduce((sum, { entries }) => sum + entries.length, digestJson.length);
+  return (length > MAX_ORDINARY_LENGTH ? commitAlone : commitTogether)(result);
+}

@@ -1,0 +1,37 @@
+// What a role and its reader processes use. Linux only.
+import fs from 'node:fs';
+
+function procFile(pid: number, name: string): string {
+  try {
+    return fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return ''; // It has just ended.
+  }
+}
+
+export const childrenOf = (pid: number) => (procFile(pid, `task/${pid}/children`).match(/\d+/g) ?? []).map(Number);
+
+export const withChildren = (pid: number) => [pid, ...childrenOf(pid)];
+
+const megabytes = (text: string, field: string) =>
+  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(text)?.[1] ?? 0) / 1024;
+
+/** Resident memory in MB, with a page that several processes share, such as Node's own code, split among them. */
+export const memoryMb = (pids: number[]) =>
+  pids.reduce((sum, pid) => sum + megabytes(procFile(pid, 'smaps_rollup'), 'Pss'), 0);
+
+/** Watches the memory of some processes and their children, until the function that it gives tells the peak in MB. */
+export function watchMemory(pids: number[], everyMs = 50): () => number {
+  let peak = 0;
+  const look = () => (peak = Math.max(peak, memoryMb(pids.flatMap(withChildren))));
+  const timer = setInterval(look, everyMs).unref();
+  return () => (clearInterval(timer), look());
+}
+
+/** The processor time of a process and of its children, living and ended. */
+export function cpuMs(pid: number): number {
+  const ticks = withChildren(pid).flatMap(
+    (one) => procFile(one, 'stat').split(') ')[1]?.split(' ').slice(11, 15) ?? [],
+  );
+  return ticks.reduce((sum, count) => sum + Number(count) * 10, 0);
+}
