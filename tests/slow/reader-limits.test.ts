@@ -48,6 +48,10 @@ test.each([
   expect(hardReads()).toBe(failures);
 });
 
+test('the metrics count both', async () => {
+  expect(await (await mailslot.request('GET', '/v1/metrics')).text()).toContain('emails_read_in_part_total 2\n');
+});
+
 test('an email that is too much for a format, though it was read whole, is sent in part with a note', async () => {
   const late = await startReceiver();
   const { webhook } = await mailslot.connect('late@example.com', { url: late.url, format: 'postmark', paused: true });

@@ -34,6 +34,9 @@ export async function renderMetrics(): Promise<string> {
     gauge('build_info', 'The version of the process that answered.', [[1, { version: manifest.version }]]),
     gauge('workers', 'Workers that accept mail.', figures.workers),
     family('emails_received_total', 'counter', 'Emails accepted and processed.', [[counted('received')]]),
+    family('emails_read_in_part_total', 'counter', 'Emails that passed the limits on reading.', [
+      [counted('read_in_part')],
+    ]),
     gauge('emails_unprocessed', 'Emails accepted and not yet routed.', figures.unprocessed),
     gauge('oldest_unprocessed_email_age_seconds', 'Zero if there is none.', ageSeconds(figures.oldestUnprocessedAt)),
     gauge(

@@ -2,6 +2,7 @@ import type { RoutingRun } from '@/lib/contracts/timeline';
 import { batchRows, column, type PackedWords } from '@/lib/infra/db/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
+import type { Depth } from '@/lib/mail/depth';
 import type { RoutingOutcome } from '@/lib/mail/routing/route-email';
 import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
 import type { NewDelivery } from '@/lib/services/deliveries/new-delivery';
@@ -12,13 +13,24 @@ export interface NewReading {
   threadId: string;
   outcome: RoutingOutcome;
   digestJson: string;
+  /** Present when less than the whole message was read. */
+  depth?: Depth;
   routing: RoutingRun[];
   terms: PackedWords[];
 }
 
 const { text, time, json, jsonText, tsvector } = column;
 const newReadings = batchRows<NewReading>(
-  { id: text, receivedAt: time, threadId: text, outcome: text, digestJson: jsonText, routing: json, terms: tsvector },
+  {
+    id: text,
+    receivedAt: time,
+    threadId: text,
+    outcome: text,
+    digestJson: jsonText,
+    depth: text,
+    routing: json,
+    terms: tsvector,
+  },
   newDeliveries.nextParameter,
 );
 
@@ -32,7 +44,9 @@ const insertReadings = batchStatement<{ id: string }>(`
     ${INSERT_DELIVERIES} WHERE "emailId" IN (SELECT email_id FROM removed) IS TRUE
   ), counted AS (
     INSERT INTO stat (hour, webhook_id, metric, bin, count)
-    SELECT date_trunc('hour', "receivedAt"), '', 'received', 0, count(*) FROM ours GROUP BY 1 ORDER BY 1
+    SELECT date_trunc('hour', "receivedAt"), '', metric, 0, count(*)
+    FROM ours, (VALUES ('received'), ('read_in_part')) counter (metric) WHERE metric = 'received' OR depth IS NOT NULL
+    GROUP BY 1, 3 ORDER BY 1, 3
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   )
   INSERT INTO reading (email_id, processed_at, thread_id, outcome, digest, routing, terms)

@@ -42,6 +42,15 @@ export async function processEmail(email: StoredEmail, { table, endpoints }: Sna
 
   const routing = [{ at: new Date().toISOString(), recipients: record }];
   const terms = [found.terms, packWords(matchedRoutes(routing).map((route) => routeTerm(route.id)))];
-  const reading: NewReading = { id, receivedAt, threadId, outcome, digestJson: JSON.stringify(digest), routing, terms };
+  const reading: NewReading = {
+    id,
+    receivedAt,
+    threadId,
+    outcome,
+    digestJson: JSON.stringify(digest),
+    depth: digest.depth,
+    routing,
+    terms,
+  };
   return { reading, deliveries: planDeliveries(id, matches, endpoints) };
 }
