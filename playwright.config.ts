@@ -3,7 +3,11 @@ import { findOnPath } from './cli/setup/environment.js';
 
 export default defineConfig({
   testDir: 'tests/e2e',
-  testMatch: '**/*.spec.ts',
+  // `npm test` runs the quick ones, and CI the slow ones after it.
+  projects: [
+    { name: 'quick', testMatch: '**/*.spec.ts', testIgnore: '**/slow/**' },
+    { name: 'slow', testMatch: '**/slow/*.spec.ts' },
+  ],
   // Each worker runs a whole installation beside its browser.
   workers: 1,
   retries: 0,

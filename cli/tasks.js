@@ -30,7 +30,7 @@ async function test(args) {
   await build();
   if (everything) await lint();
   await runTool('vitest', ['run', ...args]);
-  if (everything) await runTool('playwright', ['test']);
+  if (everything) await runTool('playwright', ['test', '--project=quick']);
 }
 
 /** @param {string[]} args */
