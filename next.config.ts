@@ -1,21 +1,7 @@
 import type { NextConfig } from 'next';
 
-// Next starts a page with inline scripts, and React's development build uses eval.
-const scripts = `'self' 'unsafe-inline'${process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''}`;
-
-const contentSecurityPolicy = [
-  "default-src 'self'",
-  `script-src ${scripts}`,
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-  "frame-ancestors 'none'",
-];
-
+// The Content-Security-Policy differs for each request: see cli/content-security-policy.ts.
 const dashboardHeaders = {
-  'Content-Security-Policy': contentSecurityPolicy.join('; '),
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Permissions-Policy': 'camera=(), microphone=(), geolocation=()',
   // Addresses here hold search words and one-time tokens.

@@ -4,8 +4,10 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientAddress } from '@/cli/client-address';
+import { setContentSecurityPolicy } from '@/cli/content-security-policy';
 import { inRoot, readerProgram, root } from '@/cli/setup/paths.js';
 import { stopRequest } from '@/cli/stop-request';
+import { sendHeartbeats } from '@/cli/supervisor/heartbeat';
 import { config } from '@/lib/infra/config';
 import { exportToEnvironment } from '@/lib/infra/config/environment';
 import { startReader } from '@/lib/reader/pools';
@@ -17,6 +19,7 @@ const DRAIN_MS = 5000;
 const dev = process.argv.includes('--dev');
 const { url, web, trustedProxies } = config();
 process.title = 'mailslot web';
+sendHeartbeats();
 exportToEnvironment({ NODE_ENV: dev ? 'development' : 'production', NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: '1' });
 startReader(readerProgram, { keepWarm: false });
 
@@ -51,6 +54,7 @@ const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, 
     return response.writeHead(400, { 'content-type': 'application/json' }).end(UNDECODABLE);
   const forwardedFor = String(headers['x-forwarded-for'] ?? '');
   headers['x-mailslot-client-ip'] = clientAddress(socket.remoteAddress ?? '', forwardedFor, trustedProxies);
+  setContentSecurityPolicy(request, response, dev);
   handle(request, response).catch((error: unknown) => {
     console.error(error);
     response.destroy();

@@ -17,10 +17,10 @@ const toastColours = {
   pointerEvents: 'auto',
 } as CSSProperties;
 
-export function Providers({ children }: { children: ReactNode }) {
+export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
   const [queryClient] = useState(() => createQueryClient(toast.error));
   return (
-    <ThemeProvider attribute="class" disableTransitionOnChange>
+    <ThemeProvider attribute="class" disableTransitionOnChange nonce={nonce}>
       <UrlStateProvider>
         <QueryClientProvider client={queryClient}>
           <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
