@@ -1,33 +1,57 @@
-import { Redis } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { config } from '@/lib/infra/config';
+import { db } from '@/lib/infra/db';
+import { askRedis, CLUSTER_FAULT, CLUSTER_FIX, isCluster, PROBE_KEYS } from '@/lib/infra/redis';
 import { readBacklog } from '@/lib/services/stats/read-backlog';
 import type { Situation } from './database';
 import { causeOf, ok, PATIENCE_MS, problem, skipped, warning, type Finding } from './finding';
 
 /** A busy worker is seconds behind, never this. */
 const OVERDUE_MINUTES = 5;
+const CONNECTIONS_PER_PROCESS = 25;
 
-async function checkRedis(url: string): Promise<Finding> {
-  const redis = new Redis(url, {
-    lazyConnect: true,
-    retryStrategy: () => null,
-    connectTimeout: PATIENCE_MS,
-    commandTimeout: PATIENCE_MS,
+const RIGHTS = 'Give its user the rights "~bull:mailslot:* +@all -@dangerous +info"';
+
+async function examineRedis(redis: Redis): Promise<Finding> {
+  if (await isCluster(redis)) return problem(CLUSTER_FAULT, CLUSTER_FIX);
+  // What the queue lives on: a script that writes, and a blocking read. Neither finds anything to change.
+  await redis.eval("return redis.call('ZREM', KEYS[1], '')", 1, PROBE_KEYS[0]);
+  await redis.bzpopmin(PROBE_KEYS[0], 1);
+  const memory = await redis.info('memory').catch(() => undefined);
+  if (memory === undefined)
+    return warning(
+      'Redis refuses INFO, so its eviction policy is unknown, and a retry may be a second late.',
+      `${RIGHTS}.`,
+    );
+  const policy = /^maxmemory_policy:(\S+)/m.exec(memory)?.[1] ?? 'noeviction';
+  if (policy === 'noeviction') return ok('Redis answers.');
+  return warning(`Redis may evict jobs (${policy}), which delays mail.`, 'Set its maxmemory-policy to noeviction.');
+}
+
+const checkRedis = (url: string) =>
+  askRedis(url, PATIENCE_MS, examineRedis).catch((error: unknown) => {
+    const cause = causeOf(error);
+    const fix = /NOPERM|can't (run|access)/.test(cause)
+      ? `${RIGHTS}, or unset REDIS_URL`
+      : 'Start it, correct REDIS_URL, or unset that';
+    return problem(`Redis cannot be used: ${cause}.`, `${fix} to queue in PostgreSQL.`);
   });
-  // The rejection says only that the connection closed.
-  let cause: unknown;
-  redis.on('error', (error) => (cause ??= error));
-  try {
-    await redis.connect();
-    const policy = /^maxmemory_policy:(\S+)/m.exec(await redis.info('memory'))?.[1] ?? 'noeviction';
-    if (policy === 'noeviction') return ok('Redis answers.');
-    return warning(`Redis may evict jobs (${policy}), which delays mail.`, 'Set its maxmemory-policy to noeviction.');
-  } catch (error) {
-    const fix = 'Start it, correct REDIS_URL, or unset that to queue in PostgreSQL.';
-    return problem(`Redis cannot be used: ${causeOf(cause ?? error)}.`, fix);
-  } finally {
-    redis.disconnect();
-  }
+
+/** A limit that is enough to start with may still be met under load. */
+async function checkConnectionLimit({ database }: Situation): Promise<Finding[]> {
+  if (database !== 'ready') return [];
+  const limits = await db().$queryRaw<{ owner: string; allowed: number }[]>`
+    SELECT 'ROLE' AS owner, rolconnlimit AS allowed FROM pg_roles WHERE rolname = session_user AND NOT rolsuper
+    UNION ALL SELECT 'DATABASE', datconnlimit FROM pg_database
+    WHERE datname = current_database() AND current_setting('is_superuser') = 'off'`;
+  return limits
+    .filter(({ allowed }) => allowed >= 0 && allowed < 2 * CONNECTIONS_PER_PROCESS)
+    .map(({ owner, allowed }) =>
+      warning(
+        `PostgreSQL limits this ${owner.toLowerCase()} to ${allowed} connections. At the limit, mail is deferred or late.`,
+        `Allow ${CONNECTIONS_PER_PROCESS} for each web and worker process, with ALTER ${owner} ... CONNECTION LIMIT.`,
+      ),
+    );
 }
 
 async function checkWork({ database, workerRunning }: Situation): Promise<Finding> {
@@ -43,5 +67,6 @@ async function checkWork({ database, workerRunning }: Situation): Promise<Findin
 
 export async function checkQueue(situation: Situation): Promise<Finding[]> {
   const { redisUrl } = config();
-  return Promise.all([redisUrl ? checkRedis(redisUrl) : ok('It is kept in PostgreSQL.'), checkWork(situation)]);
+  const place = redisUrl ? checkRedis(redisUrl) : ok('It is kept in PostgreSQL.');
+  return (await Promise.all([place, checkConnectionLimit(situation), checkWork(situation)])).flat();
 }

@@ -1,8 +1,8 @@
 import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
-import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { inRoot } from '@/cli/setup/paths.js';
 import { readEnvironment } from '@/lib/infra/config/environment';
+import { HEARTBEAT, HEARTBEAT_FLAG, killWhenSilent } from './heartbeat';
 import { endOf, type Part } from './supervise';
 
 export type Role = 'web' | 'worker';
@@ -15,11 +15,14 @@ export function forkProcess(name: Role | 'prepare', args: string[], options?: Fo
   return fork(inRoot('dist/cli', `${name}.js`), args, { execArgv: [], ...options });
 }
 
-/** The first message of a child, which must send one before it ends. */
+/** The first message of a child, heartbeats aside, which must send one before it ends. */
 export async function firstMessage<T>(child: ChildProcess, name: string): Promise<T> {
   const ended = endOf(child);
   // The channel closes only after its messages are read, whereas 'exit' can overtake them.
-  const [message] = await Promise.race([once(child, 'message'), once(child, 'disconnect')]);
+  const message = await new Promise<T | undefined>((resolve, reject) => {
+    child.on('message', (sent) => sent === HEARTBEAT || resolve(sent as T));
+    child.once('disconnect', () => resolve(undefined)).once('error', reject);
+  });
   if (message === undefined) throw new Error(`Could not start ${name} (${await ended}).`);
   return message;
 }
@@ -30,7 +33,7 @@ export function rolePart(role: Role, { dev, lifeline }: { dev: boolean; lifeline
     name: role,
     stopSignal: 'SIGTERM',
     async launch() {
-      const child = forkProcess(role, dev ? ['--dev'] : [], {
+      const child = forkProcess(role, dev ? ['--dev'] : [HEARTBEAT_FLAG], {
         execArgv: dev ? [] : [`--max-semi-space-size=${YOUNG_GENERATION_MB[role]}`],
         // glibc keeps the freed memory of each thread apart.
         env: { MALLOC_ARENA_MAX: '2', ...readEnvironment(), NODE_ENV: dev ? 'development' : 'production' },
@@ -38,6 +41,8 @@ export function rolePart(role: Role, { dev, lifeline }: { dev: boolean; lifeline
         detached: true,
         stdio: ['ignore', 'inherit', 'inherit', 'ipc', lifeline?.writable ? lifeline : 'ignore'],
       });
+      // In development, a role may be standing at a breakpoint.
+      if (!dev) killWhenSilent(child, role);
       return { child, ready: firstMessage(child, role) };
     },
   };

@@ -30,16 +30,21 @@ const FORGET = { removeOnComplete: true, removeOnFail: true };
 /** On Redis, `add` hangs for as long as an outage lasts. */
 const MAX_UNANSWERED = 200;
 
+/** Set once Redis has refused INFO. Not knowing its version, BullMQ waits in whole seconds, so this is no default. */
+let withoutInfo: { skipVersionCheck: true; enableReadyCheck: false } | undefined;
+
 /** BullMQ leaves a pool that it was given open, and counts on its search path. */
 function backend() {
   const { redisUrl: url } = config();
-  if (url) return { options: { connection: { url, maxRetriesPerRequest: null } } };
+  if (url) return { options: { connection: { url, maxRetriesPerRequest: null, ...withoutInfo } } };
   const pool = createPool(3, [`search_path = ${DEFAULT_SCHEMA}`]);
   return { options: { connection: pool }, pool };
 }
 
 let lastComplaintAt = 0;
 function complain(err: unknown): void {
+  if (/^(NOPERM|ERR unknown command).*['`]info['`]/i.test((err as Error | undefined)?.message ?? ''))
+    withoutInfo = { skipVersionCheck: true, enableReadyCheck: false };
   if (Date.now() - lastComplaintAt < 10_000) return;
   lastComplaintAt = Date.now();
   log().warn({ err }, 'The queue is not answering; the sweep carries the work meanwhile');

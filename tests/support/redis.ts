@@ -5,7 +5,7 @@ import { launch, removeFolder, temporaryFolder, type Launched } from './processe
 export type Redis = Awaited<ReturnType<typeof startRedis>>;
 
 /** A redis-server on loopback that saves nothing. After `stop()`, `start()` brings it back empty on the same port. */
-export async function startRedis() {
+export async function startRedis(...options: string[]) {
   const port = await freePort();
   let server: Launched;
   const redis = {
@@ -13,7 +13,7 @@ export async function startRedis() {
     url: `redis://127.0.0.1:${port}`,
     async start() {
       const cwd = temporaryFolder();
-      server = launch('redis-server', ['--port', `${port}`, '--bind', '127.0.0.1', '--save', ''], { cwd });
+      server = launch('redis-server', ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', ...options], { cwd });
       void server.ended.then(() => removeFolder(cwd));
       await server.printed(/Ready to accept connections/i);
     },

@@ -2,6 +2,7 @@ import { config } from '@/lib/infra/config';
 import { db } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
 import { migrateQueue } from '@/lib/infra/queue';
+import { refuseCluster } from '@/lib/infra/redis';
 import { decrypt, encrypt } from '@/lib/infra/secrets';
 import { pairStore } from '@/lib/services/store/pair-store';
 
@@ -28,6 +29,8 @@ export async function checkInstallation(): Promise<void> {
 
 /** Runs after the migrations in every role. It throws when this process must not start. */
 export async function prepareInstallation(): Promise<void> {
+  const { redisUrl } = config();
+  if (redisUrl) await refuseCluster(redisUrl);
   await migrateQueue();
   await db().installation.createMany({
     data: { secretCheck: encrypt('mailslot'), storeId: newId() },
