@@ -1,11 +1,13 @@
 import type { AuthOptions } from 'next-auth';
-import { safePath } from '@/lib/contracts/sign-in';
+import { cookies } from 'next/headers';
+import { pathOn } from '@/lib/contracts/sign-in';
 import { config } from '@/lib/infra/config';
 import { log } from '@/lib/infra/log';
 import { endLogin, type Login } from '@/lib/services/team/logins';
-import { signInWithSso } from '@/lib/services/team/sign-in-with-sso';
+import { signInWithSso, type Refusal } from '@/lib/services/team/sign-in-with-sso';
 import { cookieFor, loginSecret } from './login-cookie';
-import { passwordProvider, throwAsCode } from './password-provider';
+import { passwordProvider } from './password-provider';
+import { rememberRefusedAddress } from './refused-address';
 import { ssoProvider } from './sso-provider';
 
 declare module 'next-auth' {
@@ -16,6 +18,20 @@ declare module 'next-auth' {
 
 const maxAge = 14 * 86_400;
 
+function unavailable(err: unknown): Refusal {
+  log().error({ err }, 'A sign-in could not be checked');
+  return { problem: 'Unavailable' };
+}
+
+/** Gives the address of the sign-in page, which says why and still leads to the page that was asked for. */
+async function refuse({ problem, email }: Refusal): Promise<string> {
+  const { url } = config();
+  log().warn({ problem, email }, 'Single sign-on was refused');
+  await rememberRefusedAddress(email);
+  const next = pathOn(url, (await cookies()).get(cookieFor('next').name)?.value);
+  return `${url}/sign-in?${new URLSearchParams({ error: problem, next })}`;
+}
+
 export function authOptions(): AuthOptions {
   const { oidc, url } = config();
   return {
@@ -23,19 +39,19 @@ export function authOptions(): AuthOptions {
     providers: [passwordProvider(), ...(oidc ? [ssoProvider(oidc)] : [])],
     session: { strategy: 'jwt', maxAge },
     jwt: { maxAge },
-    cookies: { sessionToken: cookieFor('login') },
+    cookies: { sessionToken: cookieFor('login'), callbackUrl: cookieFor('next') },
     pages: { signIn: '/sign-in', signOut: '/sign-in', error: '/sign-in' },
     callbacks: {
       async signIn({ user, account, profile }) {
         if (account?.provider !== 'oidc') return true;
-        const outcome = await signInWithSso(profile ?? {}).catch(throwAsCode);
-        if (typeof outcome === 'string') return `${url}/sign-in?error=${outcome}`;
+        const outcome = await signInWithSso(profile ?? {}).catch(unavailable);
+        if ('problem' in outcome) return refuse(outcome);
         user.login = outcome;
         return true;
       },
       // The cookie holds no name and no role: both are read afresh for each request.
       jwt: ({ token, user }) => ({ login: user?.login ?? token.login }),
-      redirect: ({ url: wanted }) => url + safePath(wanted.startsWith(url) ? wanted.slice(url.length) : wanted),
+      redirect: ({ url: wanted }) => url + pathOn(url, wanted),
     },
     events: { signOut: ({ token }) => token?.login && endLogin(token.login) },
     logger: {

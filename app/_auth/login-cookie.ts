@@ -14,7 +14,7 @@ declare module 'next-auth/jwt' {
 export const loginSecret = () => keyFor('logins').toString('hex');
 
 /** Over HTTPS, `__Host-` keeps sibling subdomains from setting it. Browsers share cookies among ports, hence the port. */
-export function cookieFor(purpose: 'login' | 'browser') {
+export function cookieFor(purpose: 'login' | 'browser' | 'next' | 'refused') {
   const { protocol, port } = new URL(config().url);
   const secure = protocol === 'https:';
   return {

@@ -9,7 +9,7 @@ import { cookieFor } from './login-cookie';
 const YEAR_SECONDS = 365 * 86_400;
 
 /** next-auth puts the message of whatever is thrown into the URL, so it must be a code and no more. */
-export function throwAsCode(err: unknown): never {
+function throwAsCode(err: unknown): never {
   if (err instanceof Throttled) throw new Error(throttledCode(err.minutes));
   log().error({ err }, 'A sign-in could not be checked');
   throw new Error('Unavailable' satisfies SignInProblem);

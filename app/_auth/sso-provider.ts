@@ -1,9 +1,9 @@
 import type { Profile } from 'next-auth';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
 import type { Config } from '@/lib/infra/config';
+import { discoveryUrl } from '@/lib/services/team/identity-provider';
 import { verifiedClaim } from '@/lib/services/team/sign-in-with-sso';
-
-const DISCOVERY = '/.well-known/openid-configuration';
+import { exchangeCode } from './exchange-code';
 
 export const ssoProvider = ({ issuer, name, clientId, clientSecret }: NonNullable<Config['oidc']>) =>
   ({
@@ -12,12 +12,12 @@ export const ssoProvider = ({ issuer, name, clientId, clientSecret }: NonNullabl
     name,
     clientId,
     clientSecret,
-    // Providers' consoles show the issuer with or without a last slash, or the discovery address itself.
-    wellKnown: issuer.replace(DISCOVERY, '').replace(/\/$/, '') + DISCOVERY,
+    wellKnown: discoveryUrl(issuer),
     authorization: { params: { scope: 'openid email' } },
     checks: ['pkce', 'state', 'nonce'],
     idToken: true,
     httpOptions: { timeout: 10_000 },
+    token: { request: exchangeCode },
     userinfo: {
       // A provider may keep the address out of the ID token (OpenID Connect Core 1.0, section 5.4).
       request({ client, tokens }) {

@@ -1,12 +1,14 @@
 import { redirect } from 'next/navigation';
 import { readQuery, type QueryProps } from '@/app/_auth/read-query';
+import { refusedAddress } from '@/app/_auth/refused-address';
 import { currentViewer } from '@/app/_auth/require-viewer';
 import { EntryPage } from '@/components/team/entry-page';
 import { SignInForm } from '@/components/team/sign-in-form';
 import { CodeBlock } from '@/components/ui/code-block';
-import { explainSignInProblem, safePath } from '@/lib/contracts/sign-in';
+import { explainSignInProblem, isRefusal, pathOn } from '@/lib/contracts/sign-in';
 import { config } from '@/lib/infra/config';
 import { hasUsers } from '@/lib/services/team/has-users';
+import { otherAccountPrompt } from '@/lib/services/team/identity-provider';
 
 export const metadata = { title: 'Sign in' };
 
@@ -28,16 +30,25 @@ const forgotten = (
 
 export default async function SignInPage(props: QueryProps) {
   const query = await readQuery(props);
-  const next = safePath(query.next);
+  const { oidc, url } = config();
+  // After a failure of its own, next-auth names the page as `callbackUrl`.
+  const next = pathOn(url, query.next ?? query.callbackUrl);
   if (await currentViewer()) redirect(next);
   if (!(await hasUsers())) return noUsersYet;
-  const { oidc, url } = config();
+  const wasRefused = isRefusal(query.error ?? '');
   return (
     <EntryPage title="Sign in" footer={forgotten}>
       <SignInForm
         next={next}
-        problem={query.error && explainSignInProblem(query.error)}
-        sso={oidc && { name: oidc.name, origin: url, startNow: query.sso === 'start' }}
+        problem={query.error && explainSignInProblem(query.error, await refusedAddress())}
+        sso={
+          oidc && {
+            name: oidc.name,
+            origin: url,
+            startNow: query.sso === 'start',
+            otherAccountPrompt: wasRefused ? otherAccountPrompt(oidc.issuer) : undefined,
+          }
+        }
       />
     </EntryPage>
   );

@@ -11,15 +11,18 @@ export interface Sso {
   /** Where the provider sends people back to. */
   origin: string;
   startNow?: boolean;
+  /** After a refusal: the `prompt` that keeps the provider from sending the same account straight back. */
+  otherAccountPrompt?: string;
 }
 
 /** The cookies of the exchange must be set on the origin that it returns to, and "localhost" is not 127.0.0.1. */
-function start(origin: string, next: string): void {
-  if (window.location.origin === origin) void signIn('oidc', { callbackUrl: next });
+function start(origin: string, next: string, prompt?: string): void {
+  if (window.location.origin === origin) void signIn('oidc', { callbackUrl: next }, prompt ? { prompt } : {});
   else window.location.assign(`${origin}/sign-in?${new URLSearchParams({ next, sso: 'start' })}`);
 }
 
-export function SsoButton({ name, origin, startNow, next }: Sso & { next: string }) {
+export function SsoButton({ name, origin, startNow, otherAccountPrompt, next }: Sso & { next: string }) {
+  const disabled = !useIsInteractive();
   useEffect(() => {
     if (!startNow || window.location.origin !== origin) return;
     // Otherwise the provider's page could not be left by the Back button.
@@ -29,9 +32,14 @@ export function SsoButton({ name, origin, startNow, next }: Sso & { next: string
 
   return (
     <>
-      <Button disabled={!useIsInteractive()} onClick={() => start(origin, next)}>
+      <Button disabled={disabled} onClick={() => start(origin, next)}>
         <Building2 /> <span className="truncate">Continue with {name}</span>
       </Button>
+      {otherAccountPrompt && (
+        <Button disabled={disabled} onClick={() => start(origin, next, otherAccountPrompt)}>
+          Use another account
+        </Button>
+      )}
       <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
         or with a password
       </p>

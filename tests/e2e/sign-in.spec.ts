@@ -18,7 +18,7 @@ test('a new installation gets its first admin, who lets a colleague in by single
   install,
 }) => {
   const PORT = await freePort();
-  const provider = await startIdentityProvider(`http://127.0.0.1:${PORT}/api/auth/callback/oidc`);
+  const provider = await startIdentityProvider(`http://127.0.0.1:${PORT}/api/auth/callback/oidc`, 'ES256');
   const mailslot = await install({ env: { PORT, ...provider.settings } });
   const useSso = () => page.getByRole('button', { name: 'Continue with Example ID' }).click();
 
@@ -53,10 +53,35 @@ test('a new installation gets its first admin, who lets a colleague in by single
   await test.step('a stranger and an unverified address are refused', async () => {
     provider.person.email = 'stranger@example.com';
     await useSso();
-    await expect(problem(page)).toContainText('not on this team');
+    await expect(problem(page)).toContainText('stranger@example.com, which is not on this team');
+    expect(page.url()).not.toContain('stranger');
+    await expectAccessible(page);
     Object.assign(provider.person, { email: 'ada@example.com', email_verified: false });
     await useSso();
-    await expect(problem(page)).toContainText('did not vouch');
+    await expect(problem(page)).toContainText(/ada@example.com is not verified.*authentik/);
+    Object.assign(provider.person, { email_verified: undefined });
+    await useSso();
+    await expect(problem(page)).toContainText(/whether ada@example.com is verified.*xms_edov/);
+    Object.assign(provider.person, { xms_edov: '0' });
+    await useSso();
+    await expect(problem(page)).toContainText('is not verified');
+    Object.assign(provider.person, { email: undefined });
+    await useSso();
+    await expect(problem(page)).toContainText('sent no email address');
+  });
+
+  await test.step('after a refusal, another account gets to the page that was asked for', async () => {
+    Object.assign(provider.person, { email: 'stranger@example.com', email_verified: true });
+    await page.goto(`${mailslot.url}/emails?q=invoice`);
+    await expect(page.getByRole('button', { name: 'Use another account' })).toBeHidden();
+    await useSso();
+    await expect(problem(page)).toContainText('stranger@example.com');
+    provider.person.email = 'grace@example.com';
+    expect(provider.askedFor).not.toContain('login_prompt');
+    await page.getByRole('button', { name: 'Use another account' }).click();
+    await expect(page).toHaveURL(`${mailslot.url}/emails?q=invoice`);
+    expect(provider.askedFor).toContain('login_prompt');
+    await returnSignedOut(page, mailslot.url);
   });
 
   await test.step('the colleague gets to the page she asked for, even from "localhost"', async () => {
@@ -68,7 +93,7 @@ test('a new installation gets its first admin, who lets a colleague in by single
   });
 
   await test.step("Microsoft's word for a verified address does as well", async () => {
-    Object.assign(provider.person, { email_verified: undefined, xms_edov: true });
+    Object.assign(provider.person, { email_verified: undefined, xms_edov: '1' });
     await returnSignedOut(page, mailslot.url);
     await useSso();
     await expect(accountMenu(page)).toBeVisible();
@@ -76,9 +101,11 @@ test('a new installation gets its first admin, who lets a colleague in by single
 
   await test.step('a provider that is down is named as the cause', async () => {
     provider.stop();
-    await returnSignedOut(page, mailslot.url);
+    await returnSignedOut(page, `${mailslot.url}/routes`);
     await useSso();
     await expect(problem(page)).toContainText('could not be reached');
+    await submit(page, 'ada@example.com', 'a long enough phrase');
+    await expect(page).toHaveURL(`${mailslot.url}/routes`);
   });
 });
 

@@ -11,16 +11,26 @@ interface IdentityClaims {
   xms_edov?: unknown;
 }
 
+export interface Refusal {
+  problem: SignInProblem;
+  email?: string;
+}
+
+/** Some providers send the flag as a string, and Entra ID also as "1". */
+const isYes = (claim: unknown) => typeof claim !== 'object' && /^(true|1)$/i.test(String(claim));
+
 export const verifiedClaim = (claims: IdentityClaims) => claims.email_verified ?? claims.xms_edov;
 
 /** The provider says who someone is; whether they may come in is for an admin to have said. */
-export async function signInWithSso(claims: IdentityClaims): Promise<Login | SignInProblem> {
+export async function signInWithSso(claims: IdentityClaims): Promise<Login | Refusal> {
   const email = emailAddress.safeParse(claims.email).data;
-  // Some providers send the flag as a string.
-  if (!email || ![true, 'true'].some((yes) => verifiedClaim(claims) === yes)) return 'EmailNotVerified';
+  if (!email) return { problem: 'NoEmail' };
+  const verified = verifiedClaim(claims);
+  if (verified === undefined) return { problem: 'NoVerifiedClaim', email };
+  if (!isYes(verified)) return { problem: 'EmailNotVerified', email };
   const user = await db().user.findUnique({ where: { email } });
-  if (!user) return 'NotOnTeam';
+  if (!user) return { problem: 'NotOnTeam', email };
   // An invitation left unused would still let whoever finds it set a password.
   if (!user.lastSignInAt) await db().signInLink.deleteMany({ where: { userId: user.id } });
-  return (await startLogin(user)) ?? 'NotOnTeam';
+  return (await startLogin(user)) ?? { problem: 'NotOnTeam', email };
 }
