@@ -5,8 +5,10 @@ import { checkDatabase, type Situation } from './database';
 import { checkDns } from './dns';
 import { causeOf, PATIENCE_MS, problem, type Finding } from './finding';
 import { checkPorts } from './ports';
+import { checkProxy } from './proxy';
 import { checkQueue } from './queue';
 import { checkSettings, loadSettingsReadOnly } from './settings';
+import { checkSignOn } from './sign-on';
 import { checkStore } from './store';
 import { checkTls } from './tls';
 
@@ -43,6 +45,8 @@ async function examine(): Promise<Row[]> {
     Ports: checkPorts,
     TLS: checkTls,
     DNS: checkDns,
+    Proxy: checkProxy,
+    'Sign-on': checkSignOn,
   };
   const areas = Object.entries(checks).map(async ([area, check]) =>
     (await attempt(check, situation)).map((finding) => ({ area, ...finding })),

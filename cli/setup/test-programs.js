@@ -35,6 +35,7 @@ const PROGRAMS = [
   { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },
   { name: 'mailpit', suites: ['bench'], conda: 'mailpit' },
   { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
+  { name: 'tinyproxy', suites: ['interop'], apt: 'tinyproxy-bin' },
   { name: 'anymail', suites: ['interop'], apt: 'python3-django-anymail', isPresent: () => hasPythonModule('anymail') },
   { name: 'flask', suites: ['interop'], apt: 'python3-flask', isPresent: () => hasPythonModule('flask') },
   ...['actionmailbox', 'railties', 'sqlite3', 'webrick'].map((name) => ({

@@ -49,7 +49,7 @@ function explainStatus(status: number, location?: string): Explanation {
 }
 
 const ERROR_KINDS: [RegExp, string][] = [
-  [/^(timeout|blocked_address|unavailable|unrenderable)$/, '$1'],
+  [/^(timeout|blocked_address|unavailable|unrenderable|proxy_\w+)$/, '$1'],
   [/^(ENOTFOUND|ENODATA)$/, 'unknown_host'],
   [/^EAI_.*/, 'dns_failure'],
   [/^ECONNREFUSED$/, 'connection_refused'],
@@ -78,6 +78,26 @@ function explainError(kind: string, { status, error }: Outcome): Explanation {
       return [
         `Mailslot did not connect: ${error?.message}`,
         'Use a public HTTPS address, or add this network to MAILSLOT_ALLOW_NETWORKS.',
+      ];
+    case 'proxy_unreachable':
+      return [
+        `Mailslot could not talk to its proxy, so nothing was sent. ${error?.message}`,
+        'Check that the proxy is running, and the scheme, host and port in MAILSLOT_HTTP_PROXY.',
+      ];
+    case 'proxy_credentials':
+      return [
+        'The proxy did not let Mailslot in, so nothing was sent.',
+        'Put the right user and password in MAILSLOT_HTTP_PROXY. The proxy must take Basic authentication.',
+      ];
+    case 'proxy_refused':
+      return [
+        `The proxy does not allow this receiver, so nothing was sent. ${error?.message}`,
+        'Let the proxy CONNECT to that address and port, or add the address to MAILSLOT_NO_PROXY.',
+      ];
+    case 'proxy_no_connection':
+      return [
+        `The proxy could not reach the receiver. ${error?.message}`,
+        'Check that the receiver is up and lets the proxy in, or add its address to MAILSLOT_NO_PROXY.',
       ];
     case 'unavailable':
       return [

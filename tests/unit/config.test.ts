@@ -35,6 +35,20 @@ describe('settings', () => {
     });
   });
 
+  test('a proxy on another machine is never asked for loopback, and a bad one is not quoted', () => {
+    expect(
+      load({ MAILSLOT_HTTP_PROXY: 'https://me:p%2Fw@proxy.test', MAILSLOT_NO_PROXY: '10.0.0.0/8' }).httpProxy,
+    ).toEqual({
+      secure: true,
+      host: 'proxy.test',
+      port: 443,
+      credentials: 'me:p/w',
+      directNetworks: ['10.0.0.0/8', '127.0.0.0/8', '::1/128'],
+    });
+    for (const bad of ['socks5://me:hunter2@proxy.test', 'me:hunter2@proxy.test', 'http://me:12/hunter2@proxy.test'])
+      expect(() => load({ MAILSLOT_HTTP_PROXY: bad })).toThrow(/^MAILSLOT_HTTP_PROXY must be(?!.*hunter2)/);
+  });
+
   test('an empty value is an unset one', () => {
     const blank = Object.fromEntries(SETTING_NAMES.map((name) => [name, ' ']));
     expect(load({ ...blank, MAILSLOT_DATA_DIR: dataDir })).toEqual(load());

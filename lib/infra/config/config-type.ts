@@ -12,6 +12,17 @@ export interface S3Access {
   credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
 }
 
+export interface HttpProxy {
+  /** Whether the proxy itself is spoken to over TLS. */
+  secure: boolean;
+  host: string;
+  port: number;
+  /** `user:password`. */
+  credentials?: string;
+  /** Reached without the proxy. */
+  directNetworks: Network[];
+}
+
 /** The settings with every default filled in. */
 export interface Config {
   /** True while MAILSLOT_URL is unset. */
@@ -31,6 +42,8 @@ export interface Config {
   trustedProxies: Network[];
   /** Includes loopback in local mode. */
   allowedNetworks: Network[];
+  /** For webhooks and alerts. */
+  httpProxy?: HttpProxy;
   dataDir: string;
   databaseUrl: string;
   /** True while DATABASE_URL is unset. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { LOOPBACK_NETWORKS } from '@/lib/infra/networks';
+import { inNetworks, LOOPBACK_NETWORKS } from '@/lib/infra/networks';
 import type { Config } from './config-type';
 import { generatedSecret, openDataFolder, privateDatabase } from './data-folder';
 import type { Environment } from './environment';
@@ -10,6 +10,13 @@ function oidc(settings: Settings): Config['oidc'] {
   const { MAILSLOT_OIDC_ISSUER: issuer, MAILSLOT_OIDC_CLIENT_ID: clientId } = settings;
   const { MAILSLOT_OIDC_CLIENT_SECRET: clientSecret, MAILSLOT_OIDC_NAME: name = 'single sign-on' } = settings;
   return issuer && clientId && clientSecret ? { issuer, clientId, clientSecret, name } : undefined;
+}
+
+function httpProxy({ MAILSLOT_HTTP_PROXY: proxy, MAILSLOT_NO_PROXY: direct }: Settings): Config['httpProxy'] {
+  if (!proxy) return undefined;
+  // To a proxy on another machine, loopback means that machine, which nobody has allowed.
+  const isHere = proxy.host === 'localhost' || inNetworks(proxy.host, LOOPBACK_NETWORKS);
+  return { ...proxy, directNetworks: [...direct, ...(isHere ? [] : LOOPBACK_NETWORKS)] };
 }
 
 function s3(settings: Settings): Config['s3'] {
@@ -42,6 +49,7 @@ export function loadConfig(environment: Environment): Config {
     },
     trustedProxies: settings.MAILSLOT_TRUSTED_PROXIES,
     allowedNetworks: [...settings.MAILSLOT_ALLOW_NETWORKS, ...(localMode ? LOOPBACK_NETWORKS : [])],
+    httpProxy: httpProxy(settings),
     dataDir,
     databaseUrl: settings.DATABASE_URL ?? privateDatabase(dataDir).url,
     privateDatabase: !settings.DATABASE_URL,

@@ -31,6 +31,8 @@ const schema = z.object({
   MAILSLOT_SECRET: value.secretText.optional(),
   MAILSLOT_ADMIN_KEY: value.secretText.regex(/^[!-~]*$/, 'must be ASCII with no spaces, to fit a header').optional(),
   MAILSLOT_ALLOW_NETWORKS: value.networks.default([]),
+  MAILSLOT_HTTP_PROXY: value.proxy.optional(),
+  MAILSLOT_NO_PROXY: value.networks.default([]),
   MAILSLOT_DNS_SERVERS: value.dnsServers.default([]),
   MAILSLOT_RSPAMD_URL: httpUrl.transform((url) => url.replace(/\/+$/, '')).optional(),
   MAILSLOT_MAX_MESSAGE_MB: value.megabytes(1024).prefault('40'),

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { unescape } from 'node:querystring';
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 import { parseNetwork, withoutBrackets } from '@/lib/infra/networks';
@@ -77,6 +78,18 @@ export const origin = parsed(
   (text) => {
     const url = URL.parse(text);
     return url && /^https?:$/.test(url.protocol) && url.href.replace(/\/+$/, '') === url.origin ? url : undefined;
+  },
+  { quote: false },
+);
+
+export const proxy = parsed(
+  'an address such as http://user:password@proxy.example.com:3128, with any / ? # in the password percent-encoded',
+  (text) => {
+    const url = URL.parse(text);
+    if (!url || !/^https?:$/.test(url.protocol) || url.pathname !== '/' || url.search || url.hash) return undefined;
+    const secure = url.protocol === 'https:';
+    const credentials = url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined;
+    return { secure, host: withoutBrackets(url.hostname), port: Number(url.port) || (secure ? 443 : 80), credentials };
   },
   { quote: false },
 );

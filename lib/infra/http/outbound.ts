@@ -6,18 +6,21 @@ import { config } from '@/lib/infra/config';
 import { inNetworks, LOOPBACK_NETWORKS, withoutBrackets } from '@/lib/infra/networks';
 import { singleton } from '@/lib/infra/singleton';
 import { addressRefusal } from '@/lib/webhook/address-policy';
-import { createGuardedAgent } from './guarded-agent';
+import { createGuardedAgent, type Guard } from './guarded-agent';
 
-/** The client for every URL that a user gave. */
-export const outboundAgent = singleton('outbound-agent', () => {
+export const outboundGuard = singleton('outbound-guard', (): Guard => {
   // The system's look-up has few threads. Sharing each name's keeps one dead domain from taking them all.
   const names = new LRUCache<string, LookupAddress[]>({
     max: 1000,
     ttl: 5000,
     fetchMethod: (name) => lookup(name, { all: true }),
   });
-  return createGuardedAgent({ allowedNetworks: config().allowedNetworks, resolve: (name) => names.forceFetch(name) });
+  const { allowedNetworks, httpProxy: proxy } = config();
+  return { allowedNetworks, proxy, resolve: (name) => names.forceFetch(name) };
 });
+
+/** The client for every URL that a user gave. */
+export const outboundAgent = singleton('outbound-agent', () => createGuardedAgent(outboundGuard()));
 
 /** Names that are meant to stay on this machine (RFC 6761), or that only a hosts file can know. */
 const LOCAL_NAME = /^([^.]+|.+\.(localhost|test))\.?$/;

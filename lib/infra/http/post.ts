@@ -70,7 +70,6 @@ export function post(agent: Dispatcher, { url, headers, body, timeoutSeconds }: 
           if (finished) hangUp();
         },
         onResponseStart(_controller, status, answered) {
-          if (status < 200) return;
           outcome.status = status;
           outcome.headers = Object.fromEntries(
             Object.entries(answered).map(([name, value]) => [name, cleanText(String(value))]),
