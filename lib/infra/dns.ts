@@ -2,6 +2,7 @@ import type { MxRecord } from 'node:dns';
 import { Resolver } from 'node:dns/promises';
 import { LRUCache } from 'lru-cache';
 import { config } from '@/lib/infra/config';
+import { dnsError, queryAnyName } from './dns-query';
 
 interface Records {
   A: string[];
@@ -16,6 +17,9 @@ export type RecordType = keyof Records;
 /** Rejects as node:dns does, with a `code`. Answers may be shared between callers: do not change them. */
 export type Resolve = <Type extends RecordType>(name: string, type: Type) => Promise<Records[Type]>;
 
+/** Printable ASCII, with a character that no host name has. */
+const isOddName = (name: string) => /[^\w.-]/.test(name) && /^[ -~]+$/.test(name);
+
 const RESEND_AFTER_MS = 1_000;
 const GIVE_UP_AFTER_MS = 3_500;
 
@@ -29,10 +33,6 @@ const ENTRY_OVERHEAD = 400;
 export function isNoRecord(error: unknown): boolean {
   const code = error instanceof Error && 'code' in error && error.code;
   return code === 'ENOTFOUND' || code === 'ENODATA';
-}
-
-function dnsError(code: string, name: string): Error {
-  return Object.assign(new Error(`${code} ${name}`), { code });
 }
 
 /** The same look-ups, failing with ETIMEOUT once `ms` have passed from now. A cached answer is still given after. */
@@ -53,6 +53,7 @@ export function createUncachedResolver(servers: readonly string[]): Resolve {
   if (servers.length > 0) resolver.setServers(servers);
 
   const ask: Resolve = async <Type extends RecordType>(name: string, type: Type) => {
+    if (isOddName(name)) return (await queryAnyName(resolver.getServers(), name, type)) as Records[Type];
     try {
       // The resolver reads a backslash as an escape, but in a name from an email it is one more character.
       return (await resolver.resolve(name.replaceAll('\\', '\\\\'), type)) as Records[Type];

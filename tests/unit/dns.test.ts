@@ -1,6 +1,11 @@
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { once } from 'node:events';
+import dgram from 'node:dgram';
+import net from 'node:net';
+import dnsPacket from 'dns-packet';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { createResolver, createUncachedResolver, isNoRecord, withDeadline } from '@/lib/infra/dns';
 import { type Dns, startDns } from '@/tests/support/dns';
+import { freePort } from '@/tests/support/free-port';
 import { until } from '@/tests/support/until';
 
 let dns: Dns;
@@ -23,12 +28,49 @@ test('"no such record" is remembered', async () => {
   expect(dns.count()).toBe(2);
 });
 
-test.each(['a..example.org', `${'a'.repeat(64)}.example.org`, 'a b.example.org', 'a\0b.example.org'])(
-  'the impossible name %j has no record',
-  async (name) => {
-    await expect(createResolver([dns.address])(name, 'TXT')).rejects.toSatisfy(isNoRecord);
+test.each([
+  'a..example.org',
+  `${'a'.repeat(64)}.example.org`,
+  'a+..example.org',
+  `${'+'.repeat(64)}.example.org`,
+  'a\0b.example.org',
+])('the impossible name %j has no record', async (name) => {
+  await expect(createResolver([dns.address])(name, 'TXT')).rejects.toSatisfy(isNoRecord);
+});
+
+test.each(['a+b', 'a=b', 'a:b', 'a b', 'a\\b', 'a@b', '%'])(
+  'the label %j is asked for like any other',
+  async (label) => {
+    const name = `${label}.example.org`;
+    dns.records[name] = { A: '192.0.2.1', TXT: 'hello', MX: 'mx.example.org' };
+    const resolve = createUncachedResolver([dns.address]);
+    expect(await resolve(name, 'A')).toEqual(['192.0.2.1']);
+    expect(await resolve(`${name}.`, 'TXT')).toEqual([['hello']]);
+    expect(await resolve(name, 'MX')).toEqual([{ exchange: 'mx.example.org', priority: 10 }]);
+    await expect(resolve(name, 'AAAA')).rejects.toMatchObject({ code: 'ENODATA' });
+    await expect(resolve(`x${name}`, 'A')).rejects.toMatchObject({ code: 'ENOTFOUND' });
+    dns.mode = 'servfail';
+    await expect(resolve(name, 'A')).rejects.toMatchObject({ code: 'ESERVFAIL' });
   },
 );
+
+test('such a name goes on to the next server, and to TCP for a long answer', async () => {
+  const [host, port] = ['127.0.0.2', await freePort()];
+  const udp = dgram.createSocket('udp4').on('message', (query, peer) => {
+    const response = { ...dnsPacket.decode(query), type: 'response' as const, flags: dnsPacket.TRUNCATED_RESPONSE };
+    udp.send(dnsPacket.encode(response), peer.port, peer.address);
+  });
+  const answers = [{ name: 'a+b.example.org', type: 'TXT' as const, data: 'long' }];
+  const tcp = net.createServer((socket) =>
+    socket.once('data', (query: Buffer) =>
+      socket.end(dnsPacket.streamEncode({ ...dnsPacket.streamDecode(query), type: 'response', answers })),
+    ),
+  );
+  await Promise.all([once(udp.bind(port, host), 'listening'), once(tcp.listen(port, host), 'listening')]);
+  onTestFinished(() => void [udp.close(), tcp.close()]);
+  dns.mode = 'servfail';
+  expect(await createResolver([dns.address, `${host}:${port}`])('a+b.example.org', 'TXT')).toEqual([['long']]);
+});
 
 test('a failure is soon forgotten', async () => {
   const resolve = createResolver([dns.address]);
