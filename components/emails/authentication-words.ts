@@ -44,8 +44,12 @@ const WORDS: Record<keyof Authentication, (domain: string) => Outcomes> = {
 
 export function explainCheck(
   check: keyof Authentication,
-  { result, domain }: { result: AuthenticationResult; domain?: string },
+  { result, domain, policy }: Authentication['dmarc'],
 ): Finding {
+  if (result === 'none' && policy)
+    return { tone: 'neutral', words: `It was imported, so whether a server of ${domain} sent it cannot be known.` };
+  if (result === 'none' && check === 'spf' && !domain)
+    return { tone: 'neutral', words: 'There was no sending server, or no sender’s domain, to check.' };
   const words = WORDS[check](domain ?? 'the sender’s domain');
   const findings: Record<AuthenticationResult, Finding> = {
     pass: { tone: 'success', words: words.pass },

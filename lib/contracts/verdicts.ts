@@ -21,7 +21,10 @@ const check = z.object({
 export const authentication = z.object({
   spf: check,
   dkim: check,
-  dmarc: check.extend({ policy: z.enum(['none', 'quarantine', 'reject']).optional() }),
+  dmarc: check.extend({
+    policy: z.enum(['none', 'quarantine', 'reject']).optional(),
+    percent: z.int().optional().describe('The share of failing mail that `policy` is meant for, when under 100.'),
+  }),
   arc: check.extend({
     original: z
       .object({ spf: authenticationResult, dmarc: authenticationResult })

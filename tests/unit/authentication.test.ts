@@ -24,6 +24,7 @@ beforeAll(async () => {
     '_dmarc.xn--mller-kva.example': { TXT: 'v=DMARC1; p=reject' },
     'macro.example': { TXT: 'v=spf1 include:people.macro.example -all' },
     'people.macro.example': { TXT: 'v=spf1 exists:%{l}.macro.example -all' },
+    'srs0=x+y.macro.example': { A: '127.0.0.2' },
     'ada.macro.example': { A: '127.0.0.2' },
     '192.0.2.1': { PTR: ['liar.example', 'MX.relaxed.example'] },
     '192.0.2.2': { PTR: 'mx.relaxed.example' },
@@ -65,6 +66,7 @@ describe('SPF', () => {
     [{ mailFrom: 'ada@relaxed.example', ip: '192.0.2.2' }, 'fail'],
     [{ mailFrom: '', helo: 'relaxed.example' }, 'pass'],
     [{ mailFrom: '', helo: '[192.0.2.1]' }, 'none'],
+    [{ mailFrom: 'SRS0=x+y@macro.example' }, 'pass'],
     [{ mailFrom: 'ada', helo: 'relaxed.example' }, 'none'],
     [{ mailFrom: 'ada@relaxed.example', ip: '' }, 'none'],
   ])('%j is %s', async (envelope, result) => {
@@ -215,4 +217,23 @@ test('damaged mail and odd envelopes always get a lasting verdict that can be st
     }),
     { seed: 4, numRuns: 400 },
   );
+});
+
+test.each([
+  ['p=quarantine; pct=0', { policy: 'quarantine', percent: 0 }],
+  ['p=reject; PCT = 25 ;', { policy: 'reject', percent: 25 }],
+  ['p=quarantine; pct=100', { policy: 'quarantine' }],
+  ['p=quarantine; pct=some', { policy: 'quarantine' }],
+  ['p=reject; pct=0; t=y', { policy: 'quarantine' }],
+])('the DMARC record %s asks for %j', async (tags, asked) => {
+  dns.records['_dmarc.share.example'] = { TXT: `v=DMARC1; ${tags}` };
+  const { dmarc } = await checker(createResolver([dns.address]))(from('ada@share.example'));
+  expect(dmarc).toEqual({ result: 'fail', domain: 'share.example', ...asked });
+});
+
+test('DMARC does not fail imported mail, whose SPF cannot be known', async () => {
+  const email = from('ada@strict.example');
+  const mailFrom = 'eve@elsewhere.example';
+  expect((await check(email, { mailFrom, ip: '' })).dmarc).toMatchObject({ result: 'none', policy: 'reject' });
+  expect((await check(email, { mailFrom })).dmarc.result).toBe('fail');
 });

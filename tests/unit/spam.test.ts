@@ -43,8 +43,20 @@ test('failing SPF alone is not spam', () => {
   expect(score({ spf: forged.spf, dmarc: { result: 'fail', domain, policy: 'none' } }).isSpam).toBe(false);
 });
 
-test('an imported email is not spam for having no SPF result', () => {
-  expect(score({ dmarc: forged.dmarc }, { client: undefined }).isSpam).toBe(false);
+test.each([
+  ['quarantine', 0, 1.5],
+  ['quarantine', 50, 3.2],
+  ['quarantine', 99, 4.9],
+  ['quarantine', undefined, 5],
+  ['reject', 0, 5],
+] as const)('failing p=%s with pct=%s scores %s', (policy, percent, points) => {
+  expect(score({ dmarc: { result: 'fail', domain, policy, percent } }).score).toBe(points);
+});
+
+test('an imported email loses points only for what a trusted forwarder knew', () => {
+  const dmarc = { result: 'none', domain, policy: 'reject' } as const;
+  expect(score({ dmarc }, { client: undefined }).score).toBe(0);
+  expect(score({ dmarc, arc: sealed('google.com', 'fail') }, { client: undefined }).isSpam).toBe(true);
 });
 
 test('a second sender in From counts against the email', () => {

@@ -91,7 +91,9 @@ export function createAuthenticator(resolve: Resolve) {
 
     let dmarc: Authentication['dmarc'] = NONE;
     if (email.fromDomain) dmarc = await dmarcOf(email.fromDomain, spf, signatures.dkim, startedAt);
-    // A pass for one author would seem to vouch for the other (RFC 7489 section 6.6.1). A failure stands.
+    // SPF alone can make DMARC pass, and without a client there is no telling whether it would have.
+    if (!client && dmarc.result === 'fail') dmarc = { ...dmarc, result: 'none' };
+    // A pass for one author would seem to vouch for the other (RFC 9989 section 5.3.1). A failure stands.
     if (email.severalAuthors && dmarc.result !== 'fail') dmarc = { ...dmarc, result: 'permerror' };
 
     const dkim = bestSignature(signatures.dkim, email.fromDomain);

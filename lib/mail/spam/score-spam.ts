@@ -19,6 +19,7 @@ interface Finding {
 }
 
 const SPAM_SCORE = 5;
+const UNENFORCED_DMARC_POINTS = 1.5;
 
 /** Anyone can seal a chain with a key of their own, so a valid one counts only when one of these sealed it last. */
 const TRUSTED_FORWARDERS = new Set(['google.com', 'microsoft.com']);
@@ -31,11 +32,18 @@ function spfFindings({ result, domain }: Authentication['spf'], mailFrom: string
   return [];
 }
 
-function dmarcFindings({ result, domain, policy }: Authentication['dmarc']): Finding[] {
+function dmarcFindings({ result, domain, policy, percent = 100 }: Authentication['dmarc']): Finding[] {
   if (result !== 'fail') return [];
   const unproven = `Nothing proves that this is from ${domain}`;
-  if (policy !== 'reject' && policy !== 'quarantine') return [{ points: 1.5, reason: `${unproven} (DMARC fail)` }];
-  return [{ points: SPAM_SCORE, reason: `${unproven}, which asks receivers to ${policy} such mail (DMARC fail)` }];
+  const asking = (what: string) => `${unproven}, which asks receivers to ${what} such mail (DMARC fail)`;
+  // Mail outside the percentage gets the next milder policy (RFC 7489 section 6.6.4), so all of "reject" is still spam.
+  if (policy === 'reject')
+    return [{ points: SPAM_SCORE, reason: asking(percent < 100 ? 'quarantine or reject' : policy) }];
+  if (policy !== 'quarantine' || percent === 0)
+    return [{ points: UNENFORCED_DMARC_POINTS, reason: `${unproven} (DMARC fail)` }];
+  // In proportion rather than by lot, so that the same email always scores the same.
+  const points = UNENFORCED_DMARC_POINTS + Math.floor(((SPAM_SCORE - UNENFORCED_DMARC_POINTS) * percent) / 10) / 10;
+  return [{ points, reason: asking(percent < 100 ? `quarantine ${percent}% of` : policy) }];
 }
 
 function authenticationFindings({ authentication, evidence, client, mailFrom }: SpamInput): Finding[] {
@@ -51,12 +59,14 @@ function authenticationFindings({ authentication, evidence, client, mailFrom }: 
   if (arc.result === 'pass' && arc.original && TRUSTED_FORWARDERS.has(arc.domain ?? '')) {
     if (arc.original.dmarc === 'pass') return [];
     const failedThere = arc.original.dmarc === 'fail' || arc.original.spf !== 'pass';
-    return [...(failedThere ? dmarcFindings(dmarc) : []), ...spfFindings({ result: arc.original.spf }, mailFrom)];
+    // For an imported email, the forwarder knew what we cannot.
+    const known =
+      !client && arc.original.dmarc === 'fail' && dmarc.policy ? { ...dmarc, result: arc.original.dmarc } : dmarc;
+    return [...(failedThere ? dmarcFindings(known) : []), ...spfFindings({ result: arc.original.spf }, mailFrom)];
   }
 
   return [
-    // An imported email has no SPF result, so it may fail DMARC although it passed where it first arrived.
-    ...dmarcFindings(client ? dmarc : { ...dmarc, policy: 'none' }),
+    ...dmarcFindings(dmarc),
     ...spfFindings(spf, mailFrom),
     ...(dkim.result === 'fail' ? [{ points: 1, reason: 'The signature does not match the email (DKIM fail)' }] : []),
   ];
