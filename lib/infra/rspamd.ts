@@ -24,6 +24,24 @@ const REST_AFTER_FAILURE_MS = 5_000;
 const MAX_REASONS = 10;
 const SPAM_ACTIONS = new Set(['add header', 'rewrite subject', 'quarantine', 'discard', 'reject']);
 
+/**
+ * Greylisting and rate limits tell a mail server to come back later, in place of a verdict and often of a scan. We have
+ * the email already, so we ask again: as rspamd's own client, which both plugins let through by default, and then with
+ * the two turned off. That comes last because a Settings header displaces the operator's own settings rules.
+ */
+const AS_RSPAMC = { 'user-agent': 'rspamc' };
+const DELAYS = ['GREYLIST_CHECK', 'GREYLIST_SAVE', 'RATELIMIT_CHECK'];
+const WITHOUT_DELAYS = { ...AS_RSPAMC, settings: JSON.stringify({ symbols_disabled: DELAYS }) };
+/** An imported email has no sending server, which rspamd would take for a nameless one that fails DMARC. */
+const WITHOUT_CLIENT = {
+  settings: JSON.stringify({
+    symbols_disabled: [...DELAYS, 'DMARC_CHECK', 'SPF_CHECK'],
+    HFILTER_HOSTNAME_UNKNOWN: 0,
+    RDNS_NONE: 0,
+  }),
+};
+type Manner = Record<string, string>;
+
 const answerSchema = z.object({
   score: z.number(),
   action: z.string(),
@@ -51,13 +69,14 @@ function strictPath(address: string): string[] {
   return [`<${isDotAtom ? localPart : `"${localPart.replace(/["\\]/g, '')}"`}@${domain}>`];
 }
 
-function post(url: string, email: RspamdRequest, timeoutMs: number) {
+function post(url: string, email: RspamdRequest, manner: Manner, timeoutMs: number) {
   const { raw, client, hostname, mailFrom, recipients, emailId } = email;
   return request(`${url.replace(/\/$/, '')}/checkv2`, {
     method: 'POST',
     dispatcher,
     signal: AbortSignal.timeout(timeoutMs),
     headers: {
+      ...manner,
       'content-length': String(sizeOf(raw)),
       'queue-id': emailId,
       from: strictPath(mailFrom),
@@ -69,7 +88,7 @@ function post(url: string, email: RspamdRequest, timeoutMs: number) {
   });
 }
 
-async function exchange(url: string, email: RspamdRequest, timeoutMs: number) {
+async function exchange(url: string, email: RspamdRequest, manner: Manner, timeoutMs: number) {
   const outage = outages.get(url);
   if (outage) {
     if (performance.now() < outage.retryAt) throw outage.error;
@@ -77,7 +96,7 @@ async function exchange(url: string, email: RspamdRequest, timeoutMs: number) {
     outage.retryAt = performance.now() + timeoutMs;
   }
   try {
-    const { statusCode, body } = await post(url, email, timeoutMs);
+    const { statusCode, body } = await post(url, email, manner, timeoutMs);
     const text = await body.text();
     outages.delete(url);
     return { statusCode, text };
@@ -97,12 +116,28 @@ function readAnswer(text: string) {
   }
 }
 
+async function scan(url: string, email: RspamdRequest, manners: Manner[], timeoutMs: number) {
+  for (const manner of manners) {
+    const { statusCode, text } = await exchange(url, email, manner, timeoutMs);
+    if (statusCode !== 200) throw new Error(`rspamd answered with status ${statusCode}.`);
+    const answer = readAnswer(text);
+    // "greylist" is also the name of the scores just below spam, and then the plugin has left no symbol.
+    const isGreylisted = answer.action === 'greylist' && 'GREYLIST' in answer.symbols;
+    if (answer.action !== 'soft reject' && !isGreylisted) return answer;
+  }
+  throw new Error('rspamd answers "soft reject", even with greylisting and rate limits turned off.');
+}
+
+/** Throws unless rspamd gives a verdict on a small message. As its own client's, the scan teaches it nothing. */
+export async function probeRspamd(url: string, timeoutMs: number): Promise<void> {
+  const raw = Buffer.from('Subject: mailslot doctor\r\n\r\nIs rspamd there?\r\n');
+  await scan(url, { raw, mailFrom: '', recipients: [], emailId: 'doctor' }, [WITHOUT_DELAYS], timeoutMs);
+}
+
 /** rspamd's verdict. Throws when there is none, and at once for a few seconds after rspamd has failed to answer. */
 export async function askRspamd(url: string, email: RspamdRequest, timeoutMs = TIMEOUT_MS): Promise<SpamVerdict> {
-  const { statusCode, text } = await exchange(url, email, timeoutMs);
-  if (statusCode !== 200) throw new Error(`rspamd answered with status ${statusCode}.`);
-
-  const { score, action, symbols } = readAnswer(text);
+  const manners = email.client ? [{}, AS_RSPAMC, WITHOUT_DELAYS] : [WITHOUT_CLIENT];
+  const { score, action, symbols } = await scan(url, email, manners, timeoutMs);
   const isSpam = SPAM_ACTIONS.has(action);
   const raised = Object.entries(symbols)
     .filter(([, symbol]) => symbol.score > 0)

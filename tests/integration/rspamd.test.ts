@@ -66,6 +66,7 @@ test('the envelope goes in the headers that rspamd reads', async () => {
 
 test.each([
   [{ status: 500 }, 'status 500'],
+  [{ body: '{"score":0,"action":"soft reject"}' }, 'soft reject'],
   [{ body: '<html>' }, 'not a verdict'],
   [{ body: '{"error":"busy"}' }, 'not a verdict'],
 ])('the answer %j is no verdict', async (answer, message) => {
