@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printable } from '@/cli/printable';
 import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
+import { checkBalancer } from './balancer';
 import { checkDatabase, type Situation } from './database';
 import { checkDns } from './dns';
 import { causeOf, PATIENCE_MS, problem, type Finding } from './finding';
 import { checkPorts } from './ports';
 import { checkProxy } from './proxy';
 import { checkQueue } from './queue';
+import { checkRspamd } from './rspamd';
 import { checkSettings, loadSettingsReadOnly } from './settings';
 import { checkSignOn } from './sign-on';
 import { checkStore } from './store';
@@ -43,10 +45,12 @@ async function examine(): Promise<Row[]> {
     Queue: checkQueue,
     Store: checkStore,
     Ports: checkPorts,
+    Balancer: checkBalancer,
     TLS: checkTls,
     DNS: checkDns,
     Proxy: checkProxy,
     'Sign-on': checkSignOn,
+    Spam: checkRspamd,
   };
   const areas = Object.entries(checks).map(async ([area, check]) =>
     (await attempt(check, situation)).map((finding) => ({ area, ...finding })),

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { hasApt, installWithApt } from './apt.js';
 import { fromCondaForge } from './conda.js';
 import { addToPath, findOnPath } from './environment.js';
@@ -28,11 +29,18 @@ const PROGRAMS = [
     apt: 'postgresql',
     isPresent: findPostgres,
   },
-  { name: 'redis-server', suites: ['vitest', 'faults'], apt: 'redis-server' },
+  { name: 'redis-server', suites: ['vitest', 'faults', 'interop'], apt: 'redis-server' },
   { name: 'weed', suites: ['vitest', 'faults'], conda: 'seaweedfs' },
   { name: 'swaks', suites: ['vitest'], apt: 'swaks' },
   { name: 'dkimpy', suites: ['vitest'], apt: 'python3-dkim', isPresent: () => hasPythonModule('dkim') },
-  { name: 'rspamd', suites: ['vitest'], apt: 'rspamd' },
+  { name: 'rspamd', suites: ['vitest', 'interop'], apt: 'rspamd' },
+  // Debian keeps these two off the PATH of ordinary users.
+  ...['haproxy', 'postfix'].map((name) => ({
+    name,
+    suites: ['interop'],
+    apt: name,
+    isPresent: () => existsSync(`/usr/sbin/${name}`),
+  })),
   { name: 'mailpit', suites: ['bench'], conda: 'mailpit' },
   { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
   { name: 'tinyproxy', suites: ['interop'], apt: 'tinyproxy-bin' },

@@ -1,6 +1,7 @@
 import { Archive, CircleDashed, Unlink } from 'lucide-react';
 import { DELIVERY_STATES } from '@/components/deliveries/delivery-state';
 import { Badge } from '@/components/ui/badge';
+import { shownAddress } from '@/lib/client/shown-address';
 import type { EmailStatus, EmailSummary } from '@/lib/contracts/emails';
 import type { EmailKind } from '@/lib/contracts/verdicts';
 
@@ -42,4 +43,4 @@ export const subjectOf = ({ subject, status }: EmailSummary) =>
   subject || (status === 'processing' ? '(being read)' : '(no subject)');
 
 export const senderOf = ({ from, envelope }: EmailSummary) =>
-  from?.name || from?.address || envelope.from || 'No sender';
+  from?.name || shownAddress(from?.address || envelope.from || '') || 'No sender';

@@ -1,7 +1,9 @@
+import { Address } from '@/components/ui/address';
 import { LinkButton } from '@/components/ui/link-button';
 import { Td, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
+import { shownAddress } from '@/lib/client/shown-address';
 import type { Refusal, RefusalReason } from '@/lib/contracts/overview';
 import { recipientPattern } from '@/lib/contracts/route-fields';
 import { RefusalBadge } from './refusal-badge';
@@ -13,10 +15,13 @@ const REASONS: Record<RefusalReason, string> = {
   too_many_recipients: 'It had too many recipients at once',
   too_many_connections: 'Too many connections were open',
   low_disk: 'The server’s disk was nearly full',
+  bad_command: 'An address or a command was malformed',
+  no_proxy_header: 'A trusted balancer sent no valid PROXY header',
+  untrusted_proxy: 'A PROXY header came from no trusted balancer',
 };
 
 function Fix({ refusal: { reason, recipient }, isAdmin }: { refusal: Refusal; isAdmin: boolean }) {
-  const address = recipientPattern.safeParse(recipient).data;
+  const address = recipientPattern.safeParse(recipient && shownAddress(recipient)).data;
   if (!address) return null;
   if (reason === 'rejected') {
     return (
@@ -48,9 +53,9 @@ export function RefusalRow({ refusal, isAdmin }: { refusal: Refusal; isAdmin: bo
   return (
     <Tr>
       <Td>
-        <Untrusted className="block truncate font-medium">{recipient ?? 'No recipient yet'}</Untrusted>
+        <Address className="block truncate font-medium">{recipient ?? 'No recipient yet'}</Address>
         <p className="flex gap-1 text-xs/5 text-muted">
-          {mailFrom && <Untrusted className="truncate">{`From ${mailFrom}`}</Untrusted>}
+          {mailFrom && <Untrusted className="truncate">{`From ${shownAddress(mailFrom)}`}</Untrusted>}
           <span className="shrink-0">{mailFrom ? `· ${clientIp}` : `From ${clientIp}`}</span>
         </p>
         <div className="mt-1 @4xl:hidden">

@@ -12,6 +12,9 @@ export const refusalReason = z.enum([
   'too_many_recipients',
   'too_many_connections',
   'low_disk',
+  'bad_command',
+  'no_proxy_header',
+  'untrusted_proxy',
 ]);
 export type RefusalReason = z.infer<typeof refusalReason>;
 

@@ -1,10 +1,13 @@
-import { domainToASCII } from 'node:url';
+import { domainToASCII, domainToUnicode } from 'node:url';
 
 /** Twice what DNS allows, for accents that are written apart from their letters. */
 const MAX_WRITTEN_LENGTH = 512;
 
 /** Empty for what cannot be a domain. Punycode takes time with the square of a label's length, hence the limit. */
 export const toALabels = (domain: string) => (domain.length > MAX_WRITTEN_LENGTH ? '' : domainToASCII(domain));
+
+/** The reverse of `toALabels`. */
+export const toULabels = (domain: string) => (domain.length > MAX_WRITTEN_LENGTH ? '' : domainToUnicode(domain));
 
 /** An address's domain as DNS spells it: lower case, A-labels, no final dot. Absent when it has no usable one. */
 export function domainOf(address: string): string | undefined {

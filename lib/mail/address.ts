@@ -1,4 +1,4 @@
-import { toALabels } from './address-domain';
+import { toALabels, toULabels } from './address-domain';
 import { normalize } from './normalize';
 
 interface AddressParts {
@@ -9,6 +9,10 @@ interface AddressParts {
 
 const NON_ASCII = /[^\0-\x7f]/;
 
+const INTERNATIONAL = /xn--|[^\0-\x7f]/i;
+
+const unquoted = (local: string) => (/^".*"$/.test(local) ? local.slice(1, -1).replace(/\\(.)/g, '$1') : local);
+
 const asciiDomain = (domain: string) => (NON_ASCII.test(domain) ? toALabels(domain) || domain : domain);
 
 /** The one spelling by which envelope addresses and route patterns are compared. */
@@ -16,9 +20,9 @@ export function canonicalParts(address: string): AddressParts {
   const lower = normalize(address.toLowerCase());
   const at = lower.lastIndexOf('@');
   if (at < 0) return { local: lower, domain: '' };
-  // RFC 5321 section 4.1.2: quotes around a local part do not change it.
+  // RFC 5321 section 4.1.2: quotes and backslashes in a local part do not change it.
   return {
-    local: lower.slice(0, at).replace(/^"(.*)"$/, '$1'),
+    local: unquoted(lower.slice(0, at)),
     domain: asciiDomain(lower.slice(at + 1).replace(/\.$/, '')),
   };
 }
@@ -28,3 +32,16 @@ export function withAsciiDomain(address: string): string {
   const at = address.lastIndexOf('@') + 1;
   return at ? address.slice(0, at) + asciiDomain(address.slice(at)) : address;
 }
+
+/** The address as it is, and then with an international domain in its other spelling: `xn--` or Unicode. */
+export function spellingsOf(address: string): string[] {
+  const at = INTERNATIONAL.test(address) ? address.lastIndexOf('@') + 1 : 0;
+  const domain = at ? address.slice(at) : '';
+  if (!INTERNATIONAL.test(domain)) return [address];
+  const others = [toALabels(domain), toULabels(domain)].filter((other) => other && other !== domain.toLowerCase());
+  return [address, ...others.map((other) => address.slice(0, at) + other)];
+}
+
+/** The same for what a person searches for, which may be a domain alone. */
+export const spellingsOfPart = (part: string): string[] =>
+  part.includes('@') ? spellingsOf(part) : spellingsOf(`@${part}`).map((spelling) => spelling.slice(1));

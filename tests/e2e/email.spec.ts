@@ -154,3 +154,18 @@ test('an admin deletes an email', async ({ page, mailslot, signInAs }) => {
   const { data: audit } = await mailslot.api('GET', '/v1/audit');
   expect(audit[0]).toMatchObject({ action: 'email.deleted' });
 });
+
+test('an international address is shown in Unicode, unless it could pass for another', async ({
+  page,
+  mailslot,
+  signInAs,
+}) => {
+  const to = 'shop@xn--bcher-kva.example';
+  await storeRoute(mailslot, to);
+  const id = await mailslot.send(to, message({ to: 'shop@bücher.example', from: 'pay@p\u0430ypal.example' }));
+  await signInAs('viewer');
+  await page.goto(`/emails/${id}`);
+  await expect(page.getByTitle(`Sent as ${to}`).first()).toHaveText('shop@bücher.example');
+  await expect(page.getByText('pay@xn--pypal-4ve.example').first()).toBeVisible();
+  await expect(page.getByText('Received for')).toBeHidden();
+});

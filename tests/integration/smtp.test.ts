@@ -159,6 +159,88 @@ test('addresses without angle brackets are understood', async () => {
   expect((await receiver.first(idIn(await smtp.read()))).json.data.email.envelope).toEqual({ from: FROM, to: [TO] });
 });
 
+test.each([
+  '"front desk"@example.org',
+  '"a@b"@example.org',
+  '"a> \\"b"@example.org',
+  'root',
+  'MAILER-DAEMON',
+  'a"b@example.org',
+])('the sender <%s> is accepted, and kept as it was sent', async (from) => {
+  const id = await mailslot.send('"sup\\port"@example.com', message(), { from });
+  expect((await receiver.first(id)).json.data.email.envelope).toEqual({ from, to: ['"sup\\port"@example.com'] });
+});
+
+test.each([
+  [['MAIL FROM:<a b@example.org>'], 501, { mailFrom: 'a b@example.org', recipient: null }],
+  [['MAIL FROM:<a\0b@example.org>'], 501, {}],
+  [['MAIL FROM: SIZE=1'], 501, {}],
+  [[`MAIL FROM:<${'a'.repeat(600)}@example.org>`], 501, { message: 'Sender address is too long' }],
+  [[`MAIL FROM:<${FROM}> BODY=BINARYMIME`], 501, { mailFrom: FROM }],
+  [[`MAIL FROM:<${FROM}> REQUIRETLS`], 530, { mailFrom: FROM }],
+  [[`MAIL FROM:<${FROM}>`, 'RCPT TO:<a@b@example.com>'], 501, { mailFrom: FROM, recipient: 'a@b@example.com' }],
+  [[`RCPT TO:<${TO}>`], 503, { recipient: TO }],
+  [['EHLO my printer'], 501, { mailFrom: null }],
+])('bad commands %# are in Refused mail, without the DATA behind them', async (commands, code, entry) => {
+  const [smtp, before] = [await dialogue(), await lastRefusal()];
+  smtp.write(`${commands.join('\r\n')}\r\nDATA\r\n`);
+  const codes = [];
+  while (codes.length <= commands.length) codes.push((await smtp.read()).code);
+  expect(codes.slice(-2)).toEqual([code, 503]);
+  const { data } = await mailslot.api('GET', '/v1/refusals?limit=2');
+  expect(data[0]).toMatchObject({ reason: 'bad_command', code, ...entry });
+  expect(data[1]).toEqual(before);
+});
+
+test.each(['plain', 'TLS'])('a %s client that half-closes hears every reply, and is then hung up on', async (kind) => {
+  const smtp = await dialogue();
+  if (kind === 'TLS') await smtp.startTls().then(() => smtp.command('EHLO client.example.org'));
+  await smtp.begin(FROM, TO);
+  const second = `MAIL FROM:<${FROM}>\r\nRCPT TO:<${TO}>\r\nDATA\r\n`;
+  smtp.socket().end(Buffer.concat([toData(largeMessage()), Buffer.from(second), toData(message())]));
+  await receiver.first(idIn(await smtp.read()));
+  for (const code of [250, 250, 354]) expect((await smtp.read()).code).toBe(code);
+  await receiver.first(idIn(await smtp.read()));
+  await expect(smtp.read()).rejects.toThrow('closed');
+});
+
+test.each(['NOOP', 'STARTTLS', 'DATA'])('a client that half-closes after %s is hung up on', async (command) => {
+  const smtp = await dialogue();
+  await (command === 'DATA' ? smtp.begin(FROM, TO) : smtp.command(command));
+  smtp.socket().end();
+  await expect(smtp.read()).rejects.toThrow('closed');
+});
+
+test("the TLS version on record is the session's, not the cipher's oldest", async () => {
+  const smtp = await dialogue();
+  await smtp.startTls({ maxVersion: 'TLSv1.2', ciphers: 'AES128-SHA:ECDHE-RSA-AES128-SHA:ECDHE-ECDSA-AES128-SHA' });
+  await smtp.command('EHLO client.example.org');
+  const id = idIn(await smtp.send(FROM, TO, message()));
+  expect(await mailslot.sql('SELECT tls FROM email WHERE id = $1', [id])).toEqual([{ tls: 'TLSv1.2' }]);
+});
+
+test('an international envelope is delivered as it was sent, and matched and found in either spelling', async () => {
+  const spellings = ['müller.example', 'xn--mller-kva.example'];
+  const conditions = spellings.map((value) => ({ field: 'sender', operator: 'contains', value }));
+  await mailslot.connect('shop@müller.example', { url: receiver.url }, { conditions });
+  for (const [sent, other] of [spellings, spellings.toReversed()]) {
+    const [from, to] = [`ada@${sent}`, `shop@${sent}`];
+    const id = await mailslot.send([to, `shop@${other}`], message(), { from });
+    expect((await receiver.first(id)).json.data.email.envelope).toEqual({ from, to: [to] });
+    for (const q of [to, `shop@${other}`, 'müll', 'xn--mller'])
+      expect((await mailslot.api('GET', `/v1/emails?q=${encodeURIComponent(q)}`)).data[0].id).toBe(id);
+
+    await (await dialogue()).begin(FROM, `nobody@${sent}`);
+    const { data } = await mailslot.api('GET', `/v1/refusals?q=${encodeURIComponent(other!)}`);
+    expect(data[0].recipient).toBe(`nobody@${sent}`);
+  }
+});
+
+test('a trusted proxy whose header is not valid gets a 421, on record', async () => {
+  expect((await dialogue({ localAddress: PROXY, preamble: 'EHLO a\r\n' })).greeting.code).toBe(421);
+  expect(await lastRefusal()).toMatchObject({ reason: 'no_proxy_header', clientIp: PROXY });
+});
+
 test('the null sender is accepted', async () => {
   const { json } = await receiver.first(await mailslot.send(TO, message(), { from: '' }));
   expect(json.data.email.envelope).toEqual({ to: [TO] });

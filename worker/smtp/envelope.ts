@@ -3,7 +3,7 @@ import { config } from '@/lib/infra/config';
 import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
 import { hasDiskRoom } from '@/lib/services/intake/disk-room';
 import { currentSnapshot } from '@/lib/services/routes/snapshot';
-import { refusal, Reply, senderOf } from './replies';
+import { refusal, senderOf } from './replies';
 
 /** RFC 5321 section 4.5.3.1.8 asks for at least this many. */
 const MAX_RECIPIENTS = 100;
@@ -14,7 +14,8 @@ export const tooLarge = () => `Message is larger than the limit of ${config().sm
 
 export async function checkSender({ address, args }: SMTPServerAddress, session: SMTPServerSession): Promise<void> {
   const mailFrom = address;
-  if (address.length > MAX_ADDRESS_LENGTH) throw new Reply(501, '5.1.7 Sender address is too long');
+  if (address.length > MAX_ADDRESS_LENGTH)
+    throw await refusal(session, 'bad_command', 'Sender address is too long', { mailFrom }, '5.1.7');
   if (args && Number(args.SIZE) > config().smtp.maxMessageBytes)
     throw await refusal(session, 'too_large', tooLarge(), { mailFrom });
   if (!(await hasDiskRoom()))
@@ -25,7 +26,8 @@ export async function checkRecipient(
   { address: recipient }: SMTPServerAddress,
   session: SMTPServerSession,
 ): Promise<void> {
-  if (recipient.length > MAX_ADDRESS_LENGTH) throw new Reply(501, '5.1.3 Recipient address is too long');
+  if (recipient.length > MAX_ADDRESS_LENGTH)
+    throw await refusal(session, 'bad_command', 'Recipient address is too long', { recipient }, '5.1.3');
   const { rcptTo } = session.envelope;
   if (
     rcptTo.length >= MAX_RECIPIENTS &&

@@ -65,14 +65,13 @@ export async function receiveMessage(
     if (!message) await spool.discard();
   }
 
-  const tls = connection.tlsOptions ? connection.tlsOptions.version : undefined;
   const { id, email } = await acceptEmail({
     ...message,
     mailFrom,
     recipients,
     clientIp,
     helo,
-    tls,
+    tls: connection.tlsVersion,
     connectedAt,
     reservedSeconds: config().takeoverSeconds,
   });

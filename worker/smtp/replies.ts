@@ -2,6 +2,7 @@ import type { SMTPServerSession } from 'smtp-server';
 import type { RefusalReason } from '@/lib/contracts/overview';
 import { log } from '@/lib/infra/log';
 import { recordRefusal } from '@/lib/services/refusals/record-refusal';
+import { writtenAddress } from './path';
 
 /** RFC 5321 section 4.2.3, with the enhanced codes of RFC 3463. */
 const CODES: Record<RefusalReason, [number, string]> = {
@@ -11,7 +12,13 @@ const CODES: Record<RefusalReason, [number, string]> = {
   too_many_recipients: [452, '4.5.3'],
   too_many_connections: [421, '4.7.0'],
   low_disk: [452, '4.3.1'],
+  bad_command: [501, '5.5.4'],
+  no_proxy_header: [421, '4.3.5'],
+  untrusted_proxy: [421, '4.3.5'],
 };
+
+/** Before the greeting there is no envelope. */
+type Client = Pick<SMTPServerSession, 'remoteAddress'> & Partial<Pick<SMTPServerSession, 'envelope'>>;
 
 /** smtp-server turns an error with no `responseCode` into a 550 with the error's text, so it is only ever given these. */
 export class Reply extends Error {
@@ -23,17 +30,17 @@ export class Reply extends Error {
   }
 }
 
-export const senderOf = ({ envelope }: SMTPServerSession) =>
-  envelope.mailFrom ? envelope.mailFrom.address : undefined;
+export const senderOf = ({ envelope }: Client) => (envelope?.mailFrom ? envelope.mailFrom.address : undefined);
 
 /** The refusal is on record before the sender hears it. */
 export async function refusal(
-  session: SMTPServerSession,
+  session: Client,
   reason: RefusalReason,
   message: string,
   envelope: { mailFrom?: string; recipient?: string } = {},
+  enhanced = CODES[reason][1],
 ) {
-  const [code, enhanced] = CODES[reason];
+  const [code] = CODES[reason];
   await recordRefusal({
     clientIp: session.remoteAddress,
     mailFrom: senderOf(session),
@@ -48,6 +55,20 @@ export async function refusal(
     .replace(/\p{M}/gu, '')
     .replace(/[^ -~]+/g, ' ');
   return new Reply(code, `${enhanced} ${ascii}`);
+}
+
+/** Notes that smtp-server refused a command which mail needs. Gives nothing for any other, such as a scanner's AUTH. */
+export function recordBadCommand(session: Client, command: string, code: number, text: string) {
+  const verb = /^(?:HELO|EHLO|MAIL|RCPT|DATA)\b/i.exec(command)?.[0].toUpperCase();
+  if (!verb) return undefined;
+  return recordRefusal({
+    clientIp: session.remoteAddress,
+    mailFrom: verb === 'MAIL' ? writtenAddress(command) : senderOf(session),
+    recipient: verb === 'RCPT' ? writtenAddress(command) : undefined,
+    reason: 'bad_command',
+    code,
+    message: text.replace(/^Error: /, ''),
+  });
 }
 
 /** A fault of ours is never the sender's loss, nor their business. */

@@ -1,12 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TLSSocket } from 'node:tls';
 import { SMTPServer, type SMTPServerAddress, type SMTPServerDataStream, type SMTPServerSession } from 'smtp-server';
 import type { SMTPConnectionOptions } from 'smtp-server/lib/smtp-connection.js';
 import { config } from '@/lib/infra/config';
 import { log } from '@/lib/infra/log';
 import { inNetworks } from '@/lib/infra/networks';
 import type { Processor } from '@/worker/processing/processor';
+import { readProxyHeader } from './balancer';
 import { loadCertificate, type Certificate } from './certificate';
 import { Connection } from './connection';
 import { ConnectionLimits } from './connection-limits';
@@ -90,6 +93,18 @@ export class InboundServer extends SMTPServer {
   /** smtp-server's own list takes single addresses, and the setting is networks. */
   override _expectsProxyHeader({ remoteAddress = '' }: Socket): boolean {
     return config().smtp.proxyProtocol && inNetworks(remoteAddress, config().trustedProxies);
+  }
+
+  /** smtp-server reads only version 1 of the header, and tells no one of a bad one. */
+  override _handleProxy(socket: Socket, proceed: Parameters<SMTPServer['_handleProxy']>[1]): void {
+    if (this._expectsProxyHeader(socket))
+      readProxyHeader(socket, (remoteAddress) => proceed(null, { id: randomUUID(), remoteAddress }));
+    else proceed(null);
+  }
+
+  override onSecure(socket: Socket, session: SMTPServerSession, answer: Answer): void {
+    this.connectionOf(session).secured(socket as TLSSocket);
+    answer();
   }
 
   override onConnect(session: SMTPServerSession, answer: Answer): void {

@@ -1,6 +1,7 @@
 import { Paperclip } from 'lucide-react';
 import Link from 'next/link';
 import { EmailStatusBadge, EmailTags, senderOf, subjectOf } from '@/components/emails/email-badges';
+import { Address } from '@/components/ui/address';
 import { SelectRow, type Selection } from '@/components/ui/selection';
 import { rowLink, Td, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -16,7 +17,7 @@ export function EmailRow({ email, selection }: { email: EmailSummary; selection?
       {selection && <SelectRow selection={selection} id={id} name={subjectOf(email)} />}
       <Td className="@max-2xl:hidden">
         <p className="truncate">{sender}</p>
-        <p className="h-5 truncate text-xs/5 text-muted">{from?.name && <Untrusted>{from.address}</Untrusted>}</p>
+        <p className="h-5 truncate text-xs/5 text-muted">{from?.name && <Address>{from.address}</Address>}</p>
       </Td>
       <Td>
         <div className="flex justify-between gap-3 text-xs/5 text-muted @2xl:hidden">
@@ -43,7 +44,7 @@ export function EmailRow({ email, selection }: { email: EmailSummary; selection?
       </Td>
       <Td className="text-muted @max-4xl:hidden">
         <p className="truncate">
-          <Untrusted>{envelope.to[0] ?? ''}</Untrusted>
+          <Address>{envelope.to[0] ?? ''}</Address>
         </p>
         {envelope.to.length > 1 && <p className="text-xs/5">and {envelope.to.length - 1} more</p>}
       </Td>

@@ -3,6 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { RefusalBadge } from '@/components/refusals/refusal-badge';
+import { Address } from '@/components/ui/address';
 import { Card } from '@/components/ui/card';
 import { QueryState } from '@/components/ui/query-state';
 import { Time } from '@/components/ui/time';
@@ -15,11 +16,11 @@ function Match({ refusal: { recipient, mailFrom, code, message, at } }: { refusa
     <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-2.5">
       <div className="min-w-0 flex-1 basis-64">
         <p className="truncate">
-          <Untrusted className="font-medium">{recipient ?? 'No recipient yet'}</Untrusted>
+          <Address className="font-medium">{recipient ?? 'No recipient yet'}</Address>
           {mailFrom && (
             <span className="text-muted">
               {' '}
-              from <Untrusted>{mailFrom}</Untrusted>
+              from <Address>{mailFrom}</Address>
             </span>
           )}
         </p>

@@ -3,6 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { Address } from '@/components/ui/address';
 import { Card } from '@/components/ui/card';
 import { Fact, Facts } from '@/components/ui/facts';
 import { QueryState } from '@/components/ui/query-state';
@@ -10,6 +11,7 @@ import { Tab, TabList, TabPanel, Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { api } from '@/lib/client/api';
+import { addressKey } from '@/lib/client/shown-address';
 import type { Email } from '@/lib/contracts/emails';
 import { Attachments } from './attachments';
 import { Checks } from './checks';
@@ -27,7 +29,7 @@ function Mailboxes({ name, mailboxes }: { name: string; mailboxes: Email['to'] }
         <span key={index}>
           {index > 0 && ', '}
           {name && <Untrusted className="font-medium">{`${name.slice(0, 200)} `}</Untrusted>}
-          <Untrusted className={name ? 'text-muted' : undefined}>{address.slice(0, 320)}</Untrusted>
+          <Address className={name ? 'text-muted' : undefined}>{address.slice(0, 320)}</Address>
         </span>
       ))}
       {mailboxes.length > MAX_MAILBOXES && ` and ${mailboxes.length - MAX_MAILBOXES} more`}
@@ -36,8 +38,8 @@ function Mailboxes({ name, mailboxes }: { name: string; mailboxes: Email['to'] }
 }
 
 function Addressing({ email: { from, to, cc, replyTo, envelope, receivedAt } }: { email: Email }) {
-  const named = new Set([...to, ...cc].map(({ address }) => address.toLowerCase()));
-  const unnamed = envelope.to.filter((address) => !named.has(address.toLowerCase()));
+  const named = new Set([...to, ...cc].map(({ address }) => addressKey(address)));
+  const unnamed = envelope.to.filter((address) => !named.has(addressKey(address)));
   return (
     <Facts className="px-4 pt-4 pb-2">
       <Mailboxes name="From" mailboxes={[from ?? { address: envelope.from || 'No sender' }]} />

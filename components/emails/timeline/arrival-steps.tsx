@@ -2,16 +2,21 @@ import { Hourglass, Inbox, Plug, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { judgeSender } from '@/components/emails/authentication-words';
 import { EMAIL_KINDS } from '@/components/emails/email-badges';
 import { FindingLine } from '@/components/emails/finding-line';
+import { Address } from '@/components/ui/address';
 import { Countdown } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { formatBytes } from '@/lib/client/format';
+import { shownAddress } from '@/lib/client/shown-address';
 import { Step, type Entry } from './step';
+
+/** Release 0.1.0 stored the oldest version that has the cipher. These two are never a session's own. */
+const encryption = (tls: string) => (/SSLv3|TLSv1\.0/.test(tls) ? 'encrypted' : `encrypted with ${tls}`);
 
 export function ConnectedStep({ entry: { at, ip, hostname, helo, tls } }: { entry: Entry<'connected'> }) {
   const server = hostname ? `${hostname} (${ip})` : `${ip}${helo ? `, calling itself ${helo}` : ''}`;
   return (
     <Step icon={Plug} title="A mail server connected" at={at}>
-      <Untrusted>{server}</Untrusted>, {tls ? `encrypted with ${tls}` : 'without encryption'}.
+      <Untrusted>{server}</Untrusted>, {tls ? encryption(tls) : 'without encryption'}.
     </Step>
   );
 }
@@ -27,10 +32,10 @@ export function AcceptedStep({
       {formatBytes(sizeBytes)}{' '}
       {mailFrom && (
         <>
-          from <Untrusted>{mailFrom}</Untrusted>
+          from <Address>{mailFrom}</Address>
         </>
       )}{' '}
-      for <Untrusted>{recipients.join(', ')}</Untrusted>.
+      for <Untrusted>{recipients.map(shownAddress).join(', ')}</Untrusted>.
     </Step>
   );
 }

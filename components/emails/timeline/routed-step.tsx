@@ -4,8 +4,10 @@ import { Split } from 'lucide-react';
 import Link from 'next/link';
 import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
 import { FindingLine } from '@/components/emails/finding-line';
+import { Address } from '@/components/ui/address';
 import { Badge } from '@/components/ui/badge';
 import { Untrusted } from '@/components/ui/untrusted';
+import { addressKey } from '@/lib/client/shown-address';
 import { plural } from '@/lib/contracts/counts';
 import type { Email } from '@/lib/contracts/emails';
 import type { RouteStep, RoutingRun } from '@/lib/contracts/timeline';
@@ -70,7 +72,7 @@ function Recipient({ address, routes, omitted }: RoutingRun['recipients'][number
     <div className="mb-2">
       <p>
         {routes.length ? 'For ' : 'There was no route for '}
-        <Untrusted className="text-ink">{address}</Untrusted>
+        <Address className="text-ink">{address}</Address>
         {routes.length ? ', at the time:' : '.'}
       </p>
       {routes.length > 0 && (
@@ -89,8 +91,8 @@ const domainOf = (address: string) => address.slice(address.lastIndexOf('@'));
 
 /** Our own addresses that the email names, but that this copy was not sent to: their routes never saw it. */
 function namedOnly({ to, cc, envelope }: Email) {
-  const received = envelope.to.map((address) => address.toLowerCase());
-  const named = new Set([...to, ...cc].map(({ address }) => address.toLowerCase()));
+  const received = envelope.to.map(addressKey);
+  const named = new Set([...to, ...cc].map(({ address }) => addressKey(address)));
   return [...named]
     .filter((address) => !received.includes(address) && received.some((ours) => domainOf(ours) === domainOf(address)))
     .slice(0, 5);

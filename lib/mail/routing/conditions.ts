@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { Condition } from '@/lib/contracts/route-fields';
 import type { TestedCondition } from '@/lib/contracts/timeline';
-import { withAsciiDomain } from '@/lib/mail/address';
+import { spellingsOf } from '@/lib/mail/address';
 import { truncate, visibleText } from '@/lib/mail/clean-text';
 import { contains } from '@/lib/mail/contains';
 import type { Depth } from '@/lib/mail/depth';
@@ -75,7 +75,7 @@ function test(condition: Condition, values: (string | undefined)[]): TestedCondi
 function testAddress(condition: Condition, address = ''): TestedCondition {
   const { operator, value } = condition;
   const bare = operator === 'matches' ? value : value.replace(/^\s*<(.+)>\s*$/, '$1');
-  return { ...test({ ...condition, value: bare }, [address, withAsciiDomain(address)]), value };
+  return { ...test({ ...condition, value: bare }, spellingsOf(address)), value };
 }
 
 export const testSender = (condition: Condition, mailFrom: string) => testAddress(condition, mailFrom);

@@ -1,3 +1,4 @@
+import { spellingsOfPart } from '@/lib/mail/address';
 import { addressTerm, messageIdTerm, routeTerm } from './terms';
 import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
 
@@ -19,8 +20,14 @@ function pieceQuery(piece: string, isLast: boolean): string[] {
   const words = [...new Set(wordsOf(piece))];
   if (!words.length) return [];
   const asWords = words.map((word) => wordQuery(word, isLast && words.length === 1)).join(' & ');
-  const part = foldForSearch(piece).replace(/^[<("']*(mailto:)?|[>)"',;:.]+$/g, '');
-  return [part.length < MIN_PREFIX_LENGTH ? `(${asWords})` : `(${asWords} | ${termsStarting(addressTerm(part))})`];
+  const bare = (text: string) => text.replace(/^[<("']*(mailto:)?|[>)"',;:.]+$/gi, '');
+  // Mail from before both spellings of a domain were indexed has only one. A plain word is not taken for a domain.
+  const spellings = /[@.]|xn--/i.test(bare(piece)) ? spellingsOfPart(bare(piece)) : [piece];
+  const asAddress = spellings
+    .map((spelling) => bare(foldForSearch(spelling)))
+    .filter((part) => part.length >= MIN_PREFIX_LENGTH)
+    .map((part) => termsStarting(addressTerm(part)));
+  return [`(${[asWords, ...asAddress].join(' | ')})`];
 }
 
 /** In PostgreSQL's tsquery syntax. An email is found by all of the parts together, or by the alternative. */

@@ -1,3 +1,4 @@
+import { spellingsOf } from '@/lib/mail/address';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { messageKey } from '@/lib/mail/thread';
 import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
@@ -57,7 +58,7 @@ export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; re
     ...envelope.recipients,
     ...mailboxes.map(({ address }) => address),
   ])) {
-    for (const tail of addressTails(address)) add(addressTerm(tail));
+    for (const spelling of spellingsOf(address)) for (const tail of addressTails(spelling)) add(addressTerm(tail));
   }
   addWords(email.text.slice(0, MAX_BODY_CHARACTERS));
   return [...terms];

@@ -35,6 +35,8 @@ const write = batcher<NewRefusal, void>({
         at,
         mailFrom: clip(refusal.mailFrom),
         recipient: clip(refusal.recipient),
+        // A reply may quote the command.
+        message: cleanText(refusal.message.slice(0, 512)),
       })),
     });
     if ((sinceTrim += refusals.length) >= TRIM_EVERY) {
