@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from 'bullmq';
+import { createPostgresBackend, Queue, Worker } from 'bullmq';
 import { config } from './config';
 import { log } from './log';
-import { createPool } from './db/pool';
+import { createQueuePool, migrateQueueTables } from './db/queue-tables';
 import { singleton } from './singleton';
 
 /** A job only points at rows or names a chore. If it is lost, a sweep or the next turn does the same work. */
@@ -33,11 +33,11 @@ const MAX_UNANSWERED = 200;
 /** Set once Redis has refused INFO. Not knowing its version, BullMQ waits in whole seconds, so this is no default. */
 let withoutInfo: { skipVersionCheck: true; enableReadyCheck: false } | undefined;
 
-/** BullMQ leaves a pool that it was given open, and counts on its search path. */
+/** BullMQ leaves a pool that it was given open. */
 function backend() {
   const { redisUrl: url } = config();
   if (url) return { options: { connection: { url, maxRetriesPerRequest: null, ...withoutInfo } } };
-  const pool = createPool(3, [`search_path = ${DEFAULT_SCHEMA}`]);
+  const pool = createQueuePool(3);
   return { options: { connection: pool }, pool };
 }
 
@@ -136,8 +136,5 @@ export async function closeQueue(): Promise<void> {
 }
 
 export async function migrateQueue(): Promise<void> {
-  if (config().redisUrl) return;
-  const pool = createPool(1);
-  const client = await pool.connect();
-  await runMigrations(client).finally(() => (client.release(), pool.end()));
+  if (!config().redisUrl) await migrateQueueTables();
 }
