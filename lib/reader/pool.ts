@@ -1,12 +1,14 @@
 import type { Batch, BatchEnd, Reply, Task } from './protocol';
 
 const KB = 1024;
-/** Messages up to this size are read in the order of their arrival, and several to a batch. */
+/** Messages up to this size are read in the order of their arrival. */
 const ORDINARY_BYTES = 64 * KB;
 /** A larger one lets others pass for this long, for each KB that it has more. So bulky mail waits, and not for ever. */
 const YIELD_MS_A_KB = 20;
 const MAX_BATCH_TASKS = 64;
 const MAX_BATCH_BYTES = 256 * KB;
+/** While tasks come faster than one at a time, batches start this far apart: fewer and larger ones cost less. */
+const SPACING_MS = 10;
 const SPARE_IDLE_MS = 2000;
 /** One lost process may be anyone's doing. So many in a row are the task's. */
 const MAX_LOSSES = 4;
@@ -53,6 +55,7 @@ export class ReaderPool {
   private readonly waiting: Job[] = [];
   private slots: Slot[] = [];
   private isScheduled = false;
+  private nextBatchAt = 0;
   private isClosed = false;
 
   constructor(private readonly options: PoolOptions) {}
@@ -68,7 +71,7 @@ export class ReaderPool {
         task,
         bytes,
         maxCpuMs,
-        alone: !sharesBatches || bytes > ORDINARY_BYTES,
+        alone: !sharesBatches || bytes > MAX_BATCH_BYTES / 2,
         losses: 0,
         turnAt,
         resolve,
@@ -90,15 +93,23 @@ export class ReaderPool {
     this.schedule();
   }
 
-  /** At the end of the event loop's turn, so that the tasks of one turn share a batch. */
+  /** Not before the end of the event loop's turn, so that the tasks of one turn share a batch. */
   private schedule(): void {
     if (this.isScheduled || !this.waiting.length) return;
     this.isScheduled = true;
-    setImmediate(() => {
-      this.isScheduled = false;
-      if (this.isClosed) for (const job of this.waiting.splice(0)) job.resolve({ outage: 'Mailslot is stopping.' });
-      for (let slot; this.waiting.length && (slot = this.freeSlot());) void this.runBatch(slot, this.takeBatch());
-    });
+    const waitMs = this.nextBatchAt - performance.now();
+    if (waitMs >= 1) setTimeout(() => this.dispatch(), waitMs);
+    else setImmediate(() => this.dispatch());
+  }
+
+  private dispatch(): void {
+    this.isScheduled = false;
+    if (this.isClosed) for (const job of this.waiting.splice(0)) job.resolve({ outage: 'Mailslot is stopping.' });
+    for (let slot; this.waiting.length && (slot = this.freeSlot());) {
+      const jobs = this.takeBatch();
+      this.nextBatchAt = jobs.length > 1 && !this.waiting.length ? performance.now() + SPACING_MS : 0;
+      void this.runBatch(slot, jobs);
+    }
   }
 
   private freeSlot(): Slot | undefined {

@@ -6,7 +6,8 @@ import { ReaderProcess } from './reader-process';
 import { newScratchPrefix, removeAbandonedScratch } from './scratch';
 
 const MB = 1024 * 1024;
-const IDLE_MS = 10_000;
+/** A new process costs a quarter of a second, and runs slowly at first. */
+const IDLE_MS = 60_000;
 const SWEEP_MS = 60_000;
 
 interface Reader {
@@ -34,7 +35,7 @@ export function startReader(program: string, { keepWarm }: { keepWarm: boolean }
       start,
       maxProcesses: 2,
       heldUpMs: 200,
-      idleMs: keepWarm ? Infinity : 6 * IDLE_MS,
+      idleMs: keepWarm ? Infinity : IDLE_MS,
       sharesBatches: true,
     }),
     large: new ReaderPool({ start, maxProcesses: cores > 4 ? 4 : 2, heldUpMs: largeHeldUpMs, idleMs: IDLE_MS }),

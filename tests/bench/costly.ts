@@ -63,48 +63,48 @@ async function sendAndFetch(ours: Ours, messages: Buffer[], { to = [COSTLY], pat
   if (path) await Promise.all(ids.flatMap((id) => Array.from({ length: 10 }, () => download(id))));
 }
 
-/** What costly emails do to ordinary ones, to the API and to memory. */
-export const costly = (sink: Sink) =>
-  using(startOurs(sink), async (ours) => {
-    Object.assign(ours.dns, { silentFor: /silent\.example$/, records: { ...ours.dns.records, ...signedMailRecords } });
-    const arrivals = new Map<string, () => void>();
-    const receiver = await startReceiver(({ headers }) => {
-      receiver.requests.length = 0;
-      const id = headers['x-mlnd-inbound-email-id']!;
-      arrivals.get(id)?.();
-      arrivals.set(id, () => {});
-      return 200;
-    });
-    await ours.change({ url: receiver.url });
-    await ours.connect(COSTLY, { url: receiver.url });
-    await ours.connect('*@many.example', { url: receiver.url, format: 'mailgun' });
-
-    async function sendOrdinary(n: number) {
-      const raw = `X-Number: ${performance.now()}\r\n${signedMail.rsa}`;
-      const id = await ours.send(n % 2 ? RECIPIENT : MAILGUN, raw);
-      if (!arrivals.has(id)) await new Promise<void>((resolve) => arrivals.set(id, resolve));
-    }
-    await Promise.all([sendOrdinary(0), sendOrdinary(1), ours.api('GET', '/v1/health')]);
-
-    const row = table('While costly emails arrive. Memory includes the reader processes.', [
-      ...['Emails', 'Seconds', 'Slowest ordinary email, ms', 'Slowest health check, ms'],
-      ...['Worker, MB', 'Web, MB', 'CPU in the next second, ms'],
-    ]);
-    const [web, worker] = ours.pids() as [number, number];
-    for (const [name, one] of Object.entries(CASES)) {
-      const messages = one.messages().map((raw) => toData(raw));
-      const [done, peaks, beganAt] = [
-        new AbortController(),
-        [worker, web].map((pid) => watchMemory([pid], 100)),
-        performance.now(),
-      ];
-      const [mailMs, healthMs] = await Promise.all([
-        slowest(done.signal, sendOrdinary),
-        slowest(done.signal, () => ours.api('GET', '/v1/health')),
-        sendAndFetch(ours, messages, one).finally(() => done.abort()),
-      ]);
-      const [seconds, before] = [(performance.now() - beganAt) / 1000, cpuMs(worker) + cpuMs(web)];
-      await sleep(1000);
-      row(name, seconds, mailMs, healthMs, ...peaks.map((peak) => peak()), cpuMs(worker) + cpuMs(web) - before);
-    }
+/** Gives the function that sends one ordinary email, which is signed, and waits for its webhook. */
+async function connectReceiver(ours: Ours) {
+  Object.assign(ours.dns, { silentFor: /silent\.example$/, records: { ...ours.dns.records, ...signedMailRecords } });
+  const arrivals = new Map<string, () => void>();
+  const receiver = await startReceiver(({ headers }) => {
+    receiver.requests.length = 0;
+    const id = headers['x-mlnd-inbound-email-id']!;
+    arrivals.get(id)?.();
+    arrivals.set(id, () => {});
+    return 200;
   });
+  await ours.change({ url: receiver.url });
+  await ours.connect(COSTLY, { url: receiver.url });
+  await ours.connect('*@many.example', { url: receiver.url, format: 'mailgun' });
+  return async (n: number) => {
+    const id = await ours.send(n % 2 ? RECIPIENT : MAILGUN, `X-Number: ${performance.now()}\r\n${signedMail.rsa}`);
+    if (!arrivals.has(id)) await new Promise<void>((resolve) => arrivals.set(id, resolve));
+  };
+}
+
+async function measure(ours: Ours, one: Case): Promise<number[]> {
+  const sendOrdinary = await connectReceiver(ours);
+  await Promise.all([sendOrdinary(0), sendOrdinary(1), ours.api('GET', '/v1/health')]);
+  const [web, worker] = ours.pids() as [number, number];
+  const messages = one.messages().map((raw) => toData(raw));
+  const peaks = [worker, web].map((pid) => watchMemory([pid], 100));
+  const [done, beganAt] = [new AbortController(), performance.now()];
+  const [mailMs, healthMs] = await Promise.all([
+    slowest(done.signal, sendOrdinary),
+    slowest(done.signal, () => ours.api('GET', '/v1/health')),
+    sendAndFetch(ours, messages, one).finally(() => done.abort()),
+  ]);
+  const [seconds, before] = [(performance.now() - beganAt) / 1000, cpuMs(worker) + cpuMs(web)];
+  await sleep(1000);
+  return [seconds, mailMs, healthMs, ...peaks.map((peak) => peak()), cpuMs(worker) + cpuMs(web) - before];
+}
+
+/** What costly emails do to ordinary ones, to the API and to memory. */
+export async function costly(sink: Sink) {
+  const row = table('While costly emails arrive. Memory includes the reader processes.', [
+    ...['Emails', 'Seconds', 'Slowest ordinary email, ms', 'Slowest health check, ms'],
+    ...['Worker, MB', 'Web, MB', 'CPU in the next second, ms'],
+  ]);
+  for (const [name, one] of Object.entries(CASES)) row(name, ...(await using(startOurs(sink), (ours) => measure(ours, one))));
+}

@@ -64,7 +64,7 @@ test('ordinary tasks keep their order and pass bulky ones, but not for ever', as
   await pass(500);
   void run('late');
   await pass(1000);
-  expect(batches).toEqual([['slow'], ['first', 'second'], ['bulky'], ['late'], ['huge']]);
+  expect(batches).toEqual([['slow'], ['first', 'second', 'bulky', 'late'], ['huge']]);
 });
 
 test('a second process starts only when the first is held up, and both end when idle', async () => {
