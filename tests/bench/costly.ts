@@ -106,5 +106,6 @@ export async function costly(sink: Sink) {
     ...['Emails', 'Seconds', 'Slowest ordinary email, ms', 'Slowest health check, ms'],
     ...['Worker, MB', 'Web, MB', 'CPU in the next second, ms'],
   ]);
-  for (const [name, one] of Object.entries(CASES)) row(name, ...(await using(startOurs(sink), (ours) => measure(ours, one))));
+  for (const [name, one] of Object.entries(CASES))
+    row(name, ...(await using(startOurs(sink), (ours) => measure(ours, one))));
 }
