@@ -1,5 +1,6 @@
 import { ApiError } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
+import type { Viewer } from '@/lib/contracts/team';
 import { identifyKey } from '@/lib/services/team/identify-key';
 import { nameOnRecord } from '@/lib/services/team/user-rows';
 import { viewerFromCookie } from './login-cookie';
@@ -15,6 +16,16 @@ function refuseCrossSite({ method, headers }: Request): void {
   );
 }
 
+/** Tabs share one cookie, so a page says whom it was opened for. */
+function refuseOtherUser({ method, headers }: Request, viewer: Viewer): void {
+  const expected = headers.get('x-mailslot-user');
+  if (method === 'GET' || method === 'HEAD' || !expected || expected === viewer.id) return;
+  throw new ApiError(
+    'conflict',
+    `Nothing was done: this browser is now signed in as ${viewer.email}. Reload the page to go on as them.`,
+  );
+}
+
 /** Who is calling, by API key or else by login cookie. Other schemes, such as a proxy's Basic, are not meant for us. */
 export async function identifyCaller(request: Request): Promise<Actor | undefined> {
   const [scheme, ...key] = request.headers.get('authorization')?.split(/\s+/) ?? [];
@@ -22,5 +33,6 @@ export async function identifyCaller(request: Request): Promise<Actor | undefine
   const viewer = await viewerFromCookie(request.headers);
   if (!viewer) return undefined;
   refuseCrossSite(request);
+  refuseOtherUser(request, viewer);
   return { kind: 'user', id: viewer.id, name: nameOnRecord(viewer), role: viewer.role };
 }

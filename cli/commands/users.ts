@@ -27,6 +27,7 @@ users
 
 users
   .command('remove')
-  .description('remove a user, which signs them out')
+  .description('remove a user, which signs them out, and list their API keys and open invitations')
   .argument('<email>')
-  .action(async (email) => (await actions()).remove(email));
+  .option('--revoke', 'revoke those keys and invitations too')
+  .action(async (email, options) => (await actions()).remove(email, options));

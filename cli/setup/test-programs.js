@@ -43,6 +43,7 @@ const PROGRAMS = [
   })),
   { name: 'mailpit', suites: ['bench'], conda: 'mailpit' },
   { name: 'chromium', suites: ['e2e'], apt: 'chromium' },
+  { name: 'curl', suites: ['interop'], apt: 'curl' },
   { name: 'tinyproxy', suites: ['interop'], apt: 'tinyproxy-bin' },
   { name: 'anymail', suites: ['interop'], apt: 'python3-django-anymail', isPresent: () => hasPythonModule('anymail') },
   { name: 'flask', suites: ['interop'], apt: 'python3-flask', isPresent: () => hasPythonModule('flask') },

@@ -1,5 +1,5 @@
 import { say } from '@/cli/setup/run.js';
-import { emailAddress, newUser } from '@/lib/contracts/team';
+import { emailAddress, hasJoined, newUser } from '@/lib/contracts/team';
 import { getUserByEmail } from '@/lib/services/team/get-user';
 import { inviteUser } from '@/lib/services/team/invite-user';
 import { listUsers } from '@/lib/services/team/list-users';
@@ -30,8 +30,18 @@ export async function reset(address: string): Promise<void> {
   console.log(link);
 }
 
-export async function remove(address: string): Promise<void> {
+export async function remove(address: string, { revoke = false }: { revoke?: boolean }): Promise<void> {
   const email = checked(emailAddress, address);
-  await administer(async (author) => removeUser((await getUserByEmail(email)).id, author));
+  const { apiKeys, invitations } = await administer(async (author) =>
+    removeUser((await getUserByEmail(email)).id, { revoke }, author),
+  );
   say(`Removed ${email}.`);
+  if (!apiKeys.length && !invitations.length) return;
+  say(revoke ? 'Revoked what they had handed out:' : 'What they handed out still works. To end it:');
+  const list = (what: string, command: string) => console.log(revoke ? what : `${what}: mailslot ${command}`);
+  for (const { id, name, role } of apiKeys) list(`The ${role} API key "${name}"`, `keys revoke ${id}`);
+  for (const user of invitations) {
+    if (hasJoined(user)) list(`The password link for ${user.email}`, `users reset-password ${user.email}`);
+    else list(`The invitation of ${user.email} as ${user.role}`, `users remove ${user.email}`);
+  }
 }

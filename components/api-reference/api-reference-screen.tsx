@@ -31,7 +31,8 @@ function Basics({ reference: { baseUrl, version, error } }: { reference: Referen
           <code className="text-xs select-all">{baseUrl}</code>
         </Fact>
         <Fact name="Key">
-          <Prose text="Send `Authorization: Bearer <API key>`." /> {keys}
+          <Prose text="Send `Authorization: Bearer <API key>`. The examples take it from your shell, after `export MAILSLOT_KEY=msk_…`." />{' '}
+          {keys}
         </Fact>
         <Fact name="Lists">
           <Prose text="They answer `data` and `nextCursor`. Pass that as `cursor` for the next page." />

@@ -41,14 +41,17 @@ interface OpenApiDocument {
 
 export const DOCUMENT_PATH = '/v1/openapi.json';
 
-export async function loadReference() {
-  const response = await fetch(DOCUMENT_PATH);
-  if (!response.ok) throw new ApiError('unavailable', `The OpenAPI document answered HTTP ${response.status}.`);
-  const { info, servers, paths, components }: OpenApiDocument = await response.json();
+export function toReference({ info, servers, paths, components }: OpenApiDocument) {
   const operations = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ ...operation, method: method.toUpperCase(), path })),
   );
   return { version: info.version, baseUrl: servers[0]?.url ?? '/v1', operations, error: components?.schemas?.Error };
+}
+
+export async function loadReference() {
+  const response = await fetch(DOCUMENT_PATH);
+  if (!response.ok) throw new ApiError('unavailable', `The OpenAPI document answered HTTP ${response.status}.`);
+  return toReference(await response.json());
 }
 export type Reference = Awaited<ReturnType<typeof loadReference>>;
 
@@ -68,31 +71,4 @@ export function typeName(schema: Schema): string {
 export function shapesOf(schema: Schema): Schema[] {
   if (schema.properties) return [schema];
   return schema.items ? shapesOf(schema.items) : (choicesOf(schema) ?? []).flatMap(shapesOf);
-}
-
-/** The least that a request must hold, with each text named after its field. */
-function exampleOf(schema: Schema, name: string): unknown {
-  const [choice] = choicesOf(schema) ?? [];
-  if (choice) return exampleOf(choice, name);
-  if ('const' in schema || schema.enum) return schema.const ?? schema.enum?.[0];
-  if (schema.items) return [exampleOf(schema.items, name)];
-  if (schema.type === 'object')
-    return Object.fromEntries(
-      (schema.required ?? []).map((key) => [key, exampleOf(schema.properties?.[key] ?? {}, key)]),
-    );
-  if (schema.type === 'integer' || schema.type === 'number') return 1;
-  return schema.type === 'boolean' || `<${name}>`;
-}
-
-export function curlExample(operation: Operation, baseUrl: string) {
-  const { method, path, parameters = [], requestBody } = operation;
-  const query = parameters.filter((one) => one.in === 'query' && one.required).map(({ name }) => `${name}=<${name}>`);
-  const url = [baseUrl + path.replace(/\{(\w+)\}/g, '<$1>'), query.join('&')].filter(Boolean).join('?');
-  const lines = [`curl ${method === 'GET' ? '' : `-X ${method} `}'${url}'`];
-  if (operation['x-role'] !== 'public') lines.push('-H "Authorization: Bearer $MAILSLOT_KEY"');
-  const content = requestBody?.content ?? {};
-  const json = content['application/json']?.schema;
-  if ('message/rfc822' in content) lines.push("-H 'Content-Type: message/rfc822'", '--data-binary @message.eml');
-  else if (json) lines.push("-H 'Content-Type: application/json'", `-d '${JSON.stringify(exampleOf(json, 'body'))}'`);
-  return lines.join(' \\\n  ');
 }

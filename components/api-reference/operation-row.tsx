@@ -3,7 +3,8 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { CodeBlock } from '@/components/ui/code-block';
 import type { Tone } from '@/components/ui/tone';
-import { curlExample, shapesOf, type Content, type Operation } from './document';
+import { shapesOf, type Content, type Operation } from './document';
+import { curlExample } from './examples';
 import { FieldList, FieldRow, Prose, SchemaFields } from './schema-fields';
 
 const METHOD_TONES: Record<string, Tone> = { GET: 'accent', POST: 'success', PATCH: 'warning', DELETE: 'danger' };
@@ -31,18 +32,32 @@ function Body({ content = {}, isRequest }: { content?: Content; isRequest?: bool
   return <p className="text-muted">{type ? <Prose text={`The bytes, as \`${type}\`.`} /> : 'No body.'}</p>;
 }
 
+function Example({ command, variables, needsKey }: { command: string; variables: string[]; needsKey: boolean }) {
+  const notes = [
+    needsKey && '`$MAILSLOT_KEY` is a key from Settings → API keys: run `export MAILSLOT_KEY=msk_…` first.',
+    variables.length > 0 && `It does nothing until you set ${variables.map((name) => `\`${name}\``).join(', ')}.`,
+  ];
+  return (
+    <Part title="Example">
+      <CodeBlock wrap label="Example request" code={command} />
+      <p className="text-xs/5 text-muted">
+        <Prose text={notes.filter(Boolean).join(' ')} />
+      </p>
+    </Part>
+  );
+}
+
 function OperationDetails({ operation, baseUrl }: { operation: Operation; baseUrl: string }) {
   const { description = '', parameters = [], requestBody, responses } = operation;
+  const example = curlExample(operation, baseUrl);
   const successes = Object.entries(responses).filter(([status]) => status.startsWith('2'));
   return (
     <div className="grid grid-cols-1 gap-4 px-4 pt-1 pb-4 xl:grid-cols-2">
       <p className="col-span-full text-muted">
-        <Prose text={`${description} ${ROLES[operation['x-role']]}`} />
+        <Prose text={`${description} ${example ? ROLES[operation['x-role']] : ''}`} />
       </p>
       <div className="grid grid-cols-1 content-start gap-4">
-        <Part title="Example">
-          <CodeBlock wrap label="Example request" code={curlExample(operation, baseUrl)} />
-        </Part>
+        {example && <Example {...example} needsKey={operation['x-role'] !== 'public'} />}
         {parameters.length > 0 && (
           <Part title="Parameters">
             <FieldList>

@@ -1,11 +1,13 @@
 'use client';
 
 import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
 import { useWatch } from 'react-hook-form';
 import { toast } from 'sonner';
 import { Editor, EditorSection, literalInput, SaveBar, SwitchField, useLeave } from '@/components/ui/editor';
 import { Form, shownInForm, SubmitButton, TextField, useIsInteractive } from '@/components/ui/form';
 import { SkeletonRows } from '@/components/ui/skeleton';
+import { useOverwriteGuard, whatDiffers } from '@/components/ui/use-overwrite-guard';
 import { client } from '@/lib/client/api';
 import type { NewRoute, Route } from '@/lib/contracts/routes';
 import { ActionsEditor } from './actions-editor';
@@ -67,9 +69,19 @@ function RouteFields() {
 /** Changes `route` if it has an id, and otherwise starts a new one from it. */
 export function RouteForm({ route }: { route: Partial<Route> }) {
   const { id } = route;
+  // `route` is refreshed behind the form, whose changes are told from the copy that it started with.
+  const [opened] = useState(route);
+  const guard = useOverwriteGuard(opened);
   const leave = useLeave();
+
+  async function update(id: string, wanted: NewRoute) {
+    const changes = whatDiffers(opened, wanted);
+    guard(changes, await client.routes.get({ id }));
+    return client.routes.update({ ...changes, id });
+  }
+
   const save = useMutation({
-    mutationFn: (wanted: NewRoute) => (id ? client.routes.update({ ...wanted, id }) : client.routes.create(wanted)),
+    mutationFn: (wanted: NewRoute) => (id ? update(id, wanted) : client.routes.create(wanted)),
     onSuccess: () => void toast.success(id ? 'Route saved' : 'Route created'),
     ...shownInForm,
   });
@@ -78,7 +90,7 @@ export function RouteForm({ route }: { route: Partial<Route> }) {
   return (
     <Form
       schema={routeValues}
-      defaults={toValues(route)}
+      defaults={toValues(opened)}
       onSubmit={(wanted) => save.mutateAsync(wanted).then(() => leave('/routes'))}
     >
       <RouteFields />

@@ -32,7 +32,7 @@ function Item({ href, icon: Icon, children }: { href: string; icon: LucideIcon; 
       href={href}
       prefetch={false}
       aria-current={path === href || path.startsWith(`${href}/`) ? 'page' : undefined}
-      className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-line/50 hover:text-ink aria-[current]:bg-line/70 aria-[current]:text-ink max-lg:h-10"
+      className="flex h-8 touch:h-11 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-line/50 hover:text-ink aria-[current]:bg-line/70 aria-[current]:text-ink max-lg:h-10"
     >
       <Icon />
       {children}

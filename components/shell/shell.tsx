@@ -3,6 +3,7 @@
 import { MenuIcon } from 'lucide-react';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
+import { OtherUserNotice } from '@/components/team/viewer';
 import { Button } from '@/components/ui/button';
 import { Drawer } from '@/components/ui/dialog';
 import { Logo } from './logo';
@@ -48,14 +49,15 @@ export function Shell({ children }: { children: ReactNode }) {
         </div>
       </aside>
       <header className="sticky top-0 z-30 border-b bg-surface">
-        <div className="mx-auto flex h-14 max-w-7xl items-center gap-3 px-4 lg:px-8">
+        <div className="mx-auto flex h-14 max-w-7xl items-center gap-1 px-2 sm:gap-3 sm:px-4 lg:px-8">
           <PhoneMenu />
           <SearchBox />
-          <div className="ml-auto flex items-center gap-2">
+          <div className="ml-auto flex items-center sm:gap-2">
             <ThemeSwitch />
             <UserMenu />
           </div>
         </div>
+        <OtherUserNotice className="mx-4 mb-3 lg:mx-8" />
       </header>
       <main id="content" className="mx-auto max-w-7xl px-4 pt-6 pb-16 lg:px-8">
         {children}

@@ -1,15 +1,14 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
-import { useRouter } from 'next/navigation';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { Card } from '@/components/ui/card';
 import { Fact, Facts } from '@/components/ui/facts';
-import { Form, SubmitButton, TextField } from '@/components/ui/form';
+import { Form, shownInForm, SubmitButton, TextField } from '@/components/ui/form';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryState } from '@/components/ui/query-state';
-import { api, client } from '@/lib/client/api';
+import { api, client, replacingLogin } from '@/lib/client/api';
 import { passwordChange, profile, type PasswordChange } from '@/lib/contracts/team';
 import { AccountName, PasswordField } from './password-field';
 import { ROLES } from './role-field';
@@ -18,12 +17,11 @@ import { useViewer } from './viewer';
 
 function ProfileForm() {
   const { name, email, role } = useViewer();
-  const router = useRouter();
+  const update = useMutation(api.team.account.update.mutationOptions(shownInForm));
 
   async function save(changes: { name: string }) {
-    await client.team.account.update(changes);
+    await update.mutateAsync(changes);
     toast.success('Your name is saved.');
-    router.refresh();
   }
 
   return (
@@ -47,9 +45,11 @@ function PasswordForm() {
   const [timesChanged, setTimesChanged] = useState(0);
 
   async function change(passwords: PasswordChange) {
-    await client.team.account.changePassword(passwords);
-    // The change has ended this login along with the others.
-    await signInWith({ email, password: passwords.newPassword }).catch(() => leaveFor('/sign-in'));
+    await replacingLogin(async () => {
+      await client.team.account.changePassword(passwords);
+      // The change has ended this login along with the others.
+      await signInWith({ email, password: passwords.newPassword }).catch(() => leaveFor('/sign-in'));
+    });
     toast.success('Your password is changed.');
     setTimesChanged(timesChanged + 1);
   }
@@ -69,14 +69,14 @@ function PasswordForm() {
 }
 
 export function AccountScreen() {
-  // A refresh between the change of password and the new login would be taken for a sign-out.
-  const account = useQuery(api.team.account.get.queryOptions({ refetchOnWindowFocus: false }));
+  const { id } = useViewer();
+  const account = useQuery(api.team.account.get.queryOptions());
   return (
     <>
       <PageHeader title="Your account" />
       <div className="grid max-w-2xl grid-cols-1 gap-5">
         <Card title="Profile">
-          <ProfileForm />
+          <ProfileForm key={id} />
         </Card>
         <Card title="Password" description="Changing it signs you out of your other browsers.">
           <QueryState query={account}>

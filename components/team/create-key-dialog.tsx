@@ -12,7 +12,7 @@ import { newApiKey } from '@/lib/contracts/team';
 import { RoleField } from './role-field';
 
 function NewKey({ apiKey }: { apiKey: string }) {
-  const example = `curl ${window.location.origin}/v1/emails \\\n  -H "Authorization: Bearer $MAILSLOT_KEY"`;
+  const example = `export MAILSLOT_KEY=${apiKey}\ncurl ${window.location.origin}/v1/emails \\\n  -H "Authorization: Bearer $MAILSLOT_KEY"`;
   return (
     <>
       <SecretOnce label="API key" secret={apiKey} />

@@ -26,7 +26,7 @@ function SsoOnlyField() {
 
 export function InviteDialog({ hasSso, onLink }: { hasSso: boolean; onLink: (issued: IssuedLink) => void }) {
   const [open, setOpen] = useState(false);
-  const create = useMutation(api.team.users.create.mutationOptions(shownInForm));
+  const create = useMutation(api.team.users.create.mutationOptions({ ...shownInForm, gcTime: 0 }));
 
   async function invite(wanted: NewUser) {
     const { email, link } = await create.mutateAsync(wanted);

@@ -18,21 +18,21 @@ import { ROLES } from './role-field';
 import { UserActions } from './user-actions';
 import { useViewer } from './viewer';
 
-function Standing({ user }: { user: User }) {
+function Standing({ user, loadedAt }: { user: User; loadedAt: number }) {
   const now = useNow(60_000);
   if (useViewer().id === user.id) return <Badge>You</Badge>;
   if (!user.linkExpiresAt) return !user.hasPassword && <Badge>Single sign-on</Badge>;
-  if (Date.parse(user.linkExpiresAt) < now) return <Badge tone="warning">Link expired</Badge>;
+  if (Date.parse(user.linkExpiresAt) <= Math.max(now, loadedAt)) return <Badge tone="warning">Link expired</Badge>;
   return <Badge tone="accent">{user.lastSignInAt ? 'Password reset' : 'Invited'}</Badge>;
 }
 
-function UserRow({ user, onLink }: { user: User; onLink: (issued: IssuedLink) => void }) {
+function UserRow({ user, loadedAt, onLink }: { user: User; loadedAt: number; onLink: (issued: IssuedLink) => void }) {
   return (
     <Tr>
       <Td className="w-full max-w-0 md:w-1/2">
         <div className="flex items-center gap-2">
           <span className="truncate font-medium">{user.name}</span>
-          <Standing user={user} />
+          <Standing user={user} loadedAt={loadedAt} />
         </div>
         <div className="truncate text-muted">{user.email}</div>
       </Td>
@@ -72,7 +72,7 @@ export function TeamScreen({ hasSso }: { hasSso: boolean }) {
               </thead>
               <tbody>
                 {data.map((user) => (
-                  <UserRow key={user.id} user={user} onLink={setIssued} />
+                  <UserRow key={user.id} user={user} loadedAt={users.dataUpdatedAt} onLink={setIssued} />
                 ))}
               </tbody>
             </Table>

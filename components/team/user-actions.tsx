@@ -2,9 +2,7 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { Link2, Shield, UserMinus } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { z } from 'zod';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { Dialog, DialogFooter } from '@/components/ui/dialog';
@@ -14,20 +12,18 @@ import { api } from '@/lib/client/api';
 import { role } from '@/lib/contracts/roles';
 import type { User } from '@/lib/contracts/team';
 import type { IssuedLink } from './link-dialog';
+import { RemoveUserDialog } from './remove-user-dialog';
 import { RoleField } from './role-field';
 import { useViewer } from './viewer';
 
 const roleChoice = z.object({ role });
 
 function RoleForm({ user, onDone }: { user: User; onDone: () => void }) {
-  const router = useRouter();
   const update = useMutation(api.team.users.update.mutationOptions(shownInForm));
 
   async function save(choice: z.infer<typeof roleChoice>) {
     await update.mutateAsync({ id: user.id, ...choice });
     onDone();
-    // The role may have been the viewer's own.
-    router.refresh();
   }
 
   return (
@@ -45,9 +41,6 @@ export function UserActions({ user, onLink }: { user: User; onLink: (issued: Iss
   const isSelf = useViewer().id === id;
   const [dialog, setDialog] = useState<'role' | 'reset' | 'remove'>();
   const reset = useMutation(api.team.users.resetPassword.mutationOptions({ onSuccess: onLink }));
-  const remove = useMutation(
-    api.team.users.delete.mutationOptions({ onSuccess: () => toast.success(`Removed ${email}.`) }),
-  );
   const close = () => setDialog(undefined);
   const resetLabel = hasPassword ? 'Reset password' : 'Make a new link';
 
@@ -78,15 +71,7 @@ export function UserActions({ user, onLink }: { user: User; onLink: (issued: Iss
         confirmLabel={resetLabel}
         onConfirm={() => reset.mutateAsync({ id })}
       />
-      <ConfirmDialog
-        danger
-        open={dialog === 'remove'}
-        onOpenChange={close}
-        title={isSelf ? 'Leave the team?' : `Remove ${email}?`}
-        description={`${isSelf ? 'You' : 'They'} are signed out at once. API keys keep working until they are revoked.`}
-        confirmLabel={isSelf ? 'Leave' : 'Remove'}
-        onConfirm={() => remove.mutateAsync({ id })}
-      />
+      {dialog === 'remove' && <RemoveUserDialog user={user} onClose={close} />}
     </>
   );
 }

@@ -29,7 +29,7 @@ export function Button({ variant = 'secondary', size = 'md', loading, asChild, c
       {...props}
       {...(loading && { 'aria-disabled': true, onClick: (event) => event.preventDefault() })}
       className={cn(
-        'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50',
+        'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50 touch:min-h-11 touch:min-w-11',
         variants[variant],
         sizes[size],
         loading && '[&>svg:not(:first-child)]:hidden',

@@ -13,7 +13,7 @@ export function Checkbox({ className, ...props }: ComponentProps<typeof Primitiv
       {...useFieldProps()}
       {...props}
       className={cn(
-        'relative grid size-4 shrink-0 place-items-center rounded-sm border border-accent bg-accent text-surface after:absolute after:-inset-2 disabled:opacity-50 data-[state=unchecked]:border-muted/60 data-[state=unchecked]:bg-surface',
+        'relative grid size-4 shrink-0 place-items-center rounded-sm border border-accent bg-accent text-surface after:absolute after:-inset-2 touch:after:-inset-3.75 disabled:opacity-50 data-[state=unchecked]:border-muted/60 data-[state=unchecked]:bg-surface',
         className,
       )}
     >

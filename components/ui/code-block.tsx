@@ -25,7 +25,11 @@ export function CodeBlock({ code, label = 'Code', wrap, className }: CodeBlockPr
       >
         {code}
       </pre>
-      <CopyButton text={code} label={`Copy ${label.toLowerCase()}`} className="absolute top-2 right-2 bg-canvas" />
+      <CopyButton
+        text={code}
+        label={`Copy ${label.toLowerCase()}`}
+        className="absolute top-2 right-2 bg-canvas touch:top-0 touch:right-0"
+      />
     </div>
   );
 }

@@ -31,7 +31,7 @@ export function ConfirmDialog({ confirmLabel, danger, disabled, onConfirm, child
   return (
     <Dialog className="max-w-md" {...dialog} open={dialog.open ?? open} onOpenChange={changeOpen}>
       {children}
-      <DialogFooter cancel="Cancel">
+      <DialogFooter cancel="Cancel" working={working}>
         <Button variant={danger ? 'danger' : 'primary'} loading={working} disabled={disabled} onClick={confirm}>
           {confirmLabel}
         </Button>

@@ -9,15 +9,17 @@ import { Button, type ButtonProps } from './button';
 export function CopyButton({
   text,
   label = 'Copy',
+  onCopied,
   children,
   ...props
-}: ButtonProps & { text: string; label?: string }) {
+}: ButtonProps & { text: string; label?: string; onCopied?: () => void }) {
   const [copied, setCopied] = useState(false);
 
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
       setCopied(true);
+      onCopied?.();
       setTimeout(() => setCopied(false), 1500);
     } catch {
       toast.error('The browser did not allow copying. Select the text and copy it by hand.');

@@ -2,9 +2,10 @@
 
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
-import { useRef, type ReactNode } from 'react';
+import { createContext, use, useCallback, useLayoutEffect, useState, type ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { returnFocus } from './return-focus';
 
 export interface DialogProps {
   /** Give either `trigger`, or `open` with `onOpenChange`, or all three. */
@@ -17,18 +18,55 @@ export interface DialogProps {
   children?: ReactNode;
 }
 
+/** `working`: nothing closes the dialog. `secret`: only its own buttons do, not Escape or a click beside it. */
+type Hold = 'working' | 'secret';
+
+const HoldContext = createContext<{ isWorking: boolean; add?: (hold: Hold) => () => void }>({ isWorking: false });
+
+/** Keeps the dialog around the caller open, if there is one. */
+export function useHoldDialog(hold: Hold | false) {
+  const { add } = use(HoldContext);
+  useLayoutEffect(() => (hold ? add?.(hold) : undefined), [add, hold]);
+}
+
+function useHolds() {
+  const [holds, setHolds] = useState<{ hold: Hold }[]>([]);
+  const add = useCallback((hold: Hold) => {
+    const entry = { hold };
+    setHolds((others) => [...others, entry]);
+    return () => setHolds((all) => all.filter((other) => other !== entry));
+  }, []);
+  return { add, isHeld: holds.length > 0, isWorking: holds.some(({ hold }) => hold === 'working') };
+}
+
 function Modal({ trigger, open, onOpenChange, title, description, className, children }: DialogProps) {
-  // Radix gives the focus back to a trigger only.
-  const opener = useRef<Element>(null);
+  const [ownOpen, setOwnOpen] = useState(false);
+  const holds = useHolds();
+
+  function changeOpen(next: boolean) {
+    if (holds.isWorking) return;
+    setOwnOpen(next);
+    onOpenChange?.(next);
+  }
+
   return (
-    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+    <Primitive.Root open={open ?? ownOpen} onOpenChange={changeOpen}>
       {trigger && <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>}
       <Primitive.Portal>
-        <Primitive.Overlay className="fixed inset-0 z-40 bg-black/30 dark:bg-black/60" />
+        {/* The second half of a double click was meant for the button that was there before. */}
+        <Primitive.Overlay
+          onClick={({ detail }) => detail < 2 && !holds.isHeld && changeOpen(false)}
+          onMouseDown={(event) => event.preventDefault()}
+          className="fixed inset-0 z-40 bg-black/30 dark:bg-black/60"
+        />
         <Primitive.Content
           {...(!description && { 'aria-describedby': undefined })}
-          onOpenAutoFocus={() => (opener.current = document.activeElement)}
-          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          onInteractOutside={(event) => event.preventDefault()}
+          onEscapeKeyDown={(event) => holds.isHeld && event.preventDefault()}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            returnFocus();
+          }}
           className={cn(
             'fixed z-40 flex flex-col gap-4 overflow-y-auto bg-surface p-5 shadow-2xl outline-none *:shrink-0',
             className,
@@ -42,9 +80,15 @@ function Modal({ trigger, open, onOpenChange, title, description, className, chi
               </Primitive.Description>
             )}
           </div>
-          {children}
+          <HoldContext value={holds}>{children}</HoldContext>
           <Primitive.Close asChild>
-            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-4 right-4">
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Close"
+              disabled={holds.isWorking}
+              className="absolute top-4 right-4 touch:top-2 touch:right-2"
+            >
               <X />
             </Button>
           </Primitive.Close>
@@ -63,13 +107,23 @@ export function Drawer({ className, ...props }: DialogProps) {
   return <Modal {...props} className={cn('inset-y-0 right-0 w-full max-w-2xl animate-slide-in border-l', className)} />;
 }
 
-/** The row of buttons at the end of a dialog. With `cancel`, a button of that name which closes it comes first. */
-export function DialogFooter({ cancel, children }: { cancel?: string; children?: ReactNode }) {
+interface DialogFooterProps {
+  /** Puts a button of this name first, which closes the dialog. */
+  cancel?: string;
+  /** A request that has been sent cannot be cancelled, so the dialog waits for its answer. A `Form` says so itself. */
+  working?: boolean;
+  children?: ReactNode;
+}
+
+/** The row of buttons at the end of a dialog. */
+export function DialogFooter({ cancel, working = false, children }: DialogFooterProps) {
+  useHoldDialog(working && 'working');
+  const { isWorking } = use(HoldContext);
   return (
     <div className="flex flex-wrap justify-end gap-2 pt-1">
       {cancel && (
         <Primitive.Close asChild>
-          <Button>{cancel}</Button>
+          <Button disabled={isWorking}>{cancel}</Button>
         </Primitive.Close>
       )}
       {children}

@@ -80,7 +80,7 @@ export function RemovableRow(props: { name: string; onRemove?: () => void; child
           size="icon"
           aria-label={`Remove ${props.name.toLowerCase()}`}
           onClick={props.onRemove}
-          className="mt-0.75"
+          className="mt-0.75 touch:mt-0"
         >
           <X />
         </Button>

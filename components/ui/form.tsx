@@ -13,6 +13,7 @@ import {
 import type { z } from 'zod';
 import { setFormErrors } from '@/lib/client/errors';
 import { Button, type ButtonProps } from './button';
+import { useHoldDialog } from './dialog';
 import { Field } from './field';
 import { Input } from './input';
 import { Notice } from './notice';
@@ -28,6 +29,7 @@ interface FormProps<Typed extends FieldValues, Checked extends FieldValues> {
 export function Form<Typed extends FieldValues, Checked extends FieldValues>(props: FormProps<Typed, Checked>) {
   const form = useForm({ resolver: zodResolver(props.schema), defaultValues: props.defaults });
   const { errors, isSubmitting } = form.formState;
+  useHoldDialog(isSubmitting && 'working');
   const submit = form.handleSubmit((values) => props.onSubmit(values).catch((error) => setFormErrors(form, error)));
   return (
     <FormProvider {...form}>

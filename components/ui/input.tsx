@@ -7,7 +7,7 @@ import { useFieldProps } from './field';
 
 // Phones zoom in on a control whose text is under 16px.
 const control =
-  'h-8.5 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal shadow-xs placeholder:text-muted focus-visible:-outline-offset-1 disabled:bg-subtle disabled:text-muted aria-invalid:border-danger max-sm:text-base';
+  'h-8.5 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal shadow-xs placeholder:text-muted focus-visible:-outline-offset-1 disabled:bg-subtle disabled:text-muted aria-invalid:border-danger max-sm:text-base touch:min-h-11';
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return <input {...useFieldProps()} {...props} className={cn(control, className)} />;

@@ -42,7 +42,7 @@ export function MenuItem({ danger, ...props }: ComponentProps<typeof DropdownMen
     <DropdownMenu.Item
       {...props}
       className={cn(
-        'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-subtle',
+        'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-subtle touch:h-11',
         danger ? 'text-danger' : '[&_svg]:text-muted',
       )}
     />

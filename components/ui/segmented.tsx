@@ -24,7 +24,7 @@ export function Segmented<Value extends string>({ label, value, options, onChang
         <ToggleGroup.Item
           key={option.value}
           value={option.value}
-          className="flex h-7.5 shrink-0 items-center gap-1.5 rounded-md border border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink max-sm:grow max-sm:justify-center max-sm:px-1.5 max-sm:text-xs aria-checked:border-line aria-checked:bg-surface aria-checked:text-ink aria-checked:shadow-xs"
+          className="flex h-7.5 shrink-0 items-center gap-1.5 rounded-md border border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink max-sm:grow max-sm:justify-center max-sm:px-1.5 max-sm:text-xs aria-checked:border-line aria-checked:bg-surface aria-checked:text-ink aria-checked:shadow-xs touch:h-11 touch:min-w-11"
         >
           {option.label}
         </ToggleGroup.Item>

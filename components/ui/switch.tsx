@@ -11,7 +11,7 @@ export function Switch({ className, ...props }: ComponentProps<typeof Primitive.
       {...useFieldProps()}
       {...props}
       className={cn(
-        'relative h-4.5 w-8 shrink-0 rounded-full bg-muted/50 p-0.5 transition-colors disabled:opacity-50 aria-checked:bg-accent',
+        'relative h-4.5 w-8 shrink-0 rounded-full bg-muted/50 p-0.5 transition-colors disabled:opacity-50 aria-checked:bg-accent touch:after:absolute touch:after:-inset-x-1.5 touch:after:-inset-y-3.25',
         className,
       )}
     >

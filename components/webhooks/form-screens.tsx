@@ -1,6 +1,7 @@
 'use client';
 
 import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { toast } from 'sonner';
 import { Card } from '@/components/ui/card';
 import { useLeave } from '@/components/ui/editor';
@@ -8,10 +9,11 @@ import { LinkButton } from '@/components/ui/link-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryState } from '@/components/ui/query-state';
 import { Untrusted } from '@/components/ui/untrusted';
-import { api } from '@/lib/client/api';
+import { useOverwriteGuard } from '@/components/ui/use-overwrite-guard';
+import { api, client } from '@/lib/client/api';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { WebhookForm } from './form/webhook-form';
-import { toChanges, toSettings, type WebhookValues } from './form/webhook-values';
+import { toChanges, toSettings, toValues, type WebhookValues } from './form/webhook-values';
 import { TestEventButton } from './test-event-button';
 import { useCreateWebhook, withSecret } from './use-webhook';
 import { NewSecret } from './verifier';
@@ -53,27 +55,37 @@ export function NewWebhookScreen() {
   );
 }
 
-export function EditWebhookScreen({ id }: { id: string }) {
-  // Changes are told from the copy that the form started with, so that copy is not refreshed behind it.
-  const query = useQuery(api.webhooks.get.queryOptions({ input: { id }, refetchOnWindowFocus: false }));
+const pageOf = (id: string) => `/webhooks/${encodeURIComponent(id)}`;
+
+function EditForm({ webhook }: { webhook: Webhook }) {
+  // `webhook` is refreshed behind the form, whose changes are told from the copy that it started with.
+  const [opened] = useState(webhook);
+  const guard = useOverwriteGuard(toSettings(toValues(opened)));
   const update = useMutation(api.webhooks.update.mutationOptions(withSecret));
   const leave = useLeave();
-  const page = `/webhooks/${encodeURIComponent(id)}`;
 
-  async function save(values: WebhookValues, webhook: Webhook) {
-    await update.mutateAsync({ id, ...toChanges(values, webhook) });
+  async function save(values: WebhookValues) {
+    const { id } = opened;
+    const changes = toChanges(values, opened);
+    guard(changes, toSettings(toValues(await client.webhooks.get({ id }))));
+    await update.mutateAsync({ id, ...changes });
     toast.success('Webhook saved');
-    return leave(page);
+    return leave(pageOf(id));
   }
 
+  return <WebhookForm webhook={opened} onSave={save} />;
+}
+
+export function EditWebhookScreen({ id }: { id: string }) {
+  const query = useQuery(api.webhooks.get.queryOptions({ input: { id } }));
   return (
     <>
       <PageHeader
-        back={{ href: page, label: 'Back' }}
+        back={{ href: pageOf(id), label: 'Back' }}
         title={<Untrusted>{`Edit ${query.data?.name ?? 'webhook'}`}</Untrusted>}
       />
       <QueryState query={{ ...query, data: query.isFetchedAfterMount ? query.data : undefined }}>
-        {(webhook) => <WebhookForm webhook={webhook} onSave={(values) => save(values, webhook)} />}
+        {(webhook) => <EditForm webhook={webhook} />}
       </QueryState>
     </>
   );

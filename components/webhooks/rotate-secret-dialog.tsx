@@ -8,12 +8,20 @@ import { Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { api } from '@/lib/client/api';
 import type { Webhook } from '@/lib/contracts/webhooks';
+import { hasOneSignature, OverlapNotice } from './overlap-notice';
 import { NewSecret } from './verifier';
 
 const DAY = 86_400;
 const OVERLAPS = { 'For an hour': 3600, 'For a day': DAY, 'For a week': 7 * DAY, 'Not at all: it has leaked': 0 };
 
-export function RotateSecretDialog({ webhook: { id, previousSecretUntil } }: { webhook: Webhook }) {
+function explain(format: Webhook['format'], overlapSeconds: number) {
+  if (!overlapSeconds) return 'Your application will refuse every request until it has the new secret.';
+  return hasOneSignature(format)
+    ? 'Mailgun’s signature field holds one signature. Meanwhile only the old secret fits it, and afterwards only the new one. Have your application accept both before then.'
+    : 'Meanwhile requests are signed with both, so your application can switch whenever it is ready.';
+}
+
+export function RotateSecretDialog({ webhook: { id, format, previousSecretUntil } }: { webhook: Webhook }) {
   const [overlapSeconds, setOverlap] = useState(DAY);
   const rotate = useMutation(api.webhooks.rotateSecret.mutationOptions({ gcTime: 0 }));
   const trigger = (
@@ -21,9 +29,6 @@ export function RotateSecretDialog({ webhook: { id, previousSecretUntil } }: { w
       <KeyRound /> Rotate secret…
     </Button>
   );
-  const hint = overlapSeconds
-    ? 'Meanwhile requests are signed with both, so your application can switch whenever it is ready.'
-    : 'Your application will refuse every request until it has the new secret.';
   return (
     <Dialog
       trigger={trigger}
@@ -33,6 +38,7 @@ export function RotateSecretDialog({ webhook: { id, previousSecretUntil } }: { w
     >
       {rotate.data ? (
         <>
+          {rotate.data.previousSecretUntil && <OverlapNotice format={format} until={rotate.data.previousSecretUntil} />}
           <NewSecret secret={rotate.data.secret} />
           <DialogFooter cancel="Done" />
         </>
@@ -41,7 +47,7 @@ export function RotateSecretDialog({ webhook: { id, previousSecretUntil } }: { w
           {previousSecretUntil && (
             <Notice tone="warning">The last rotation is not over. Another one ends the oldest secret at once.</Notice>
           )}
-          <Field label="Keep the old secret working" hint={hint}>
+          <Field label="Keep the old secret working" hint={explain(format, overlapSeconds)}>
             <Select value={overlapSeconds} onChange={(event) => setOverlap(Number(event.target.value))}>
               {Object.entries(OVERLAPS).map(([label, seconds]) => (
                 <option key={label} value={seconds}>
@@ -50,7 +56,7 @@ export function RotateSecretDialog({ webhook: { id, previousSecretUntil } }: { w
               ))}
             </Select>
           </Field>
-          <DialogFooter cancel="Cancel">
+          <DialogFooter cancel="Cancel" working={rotate.isPending}>
             <Button variant="primary" loading={rotate.isPending} onClick={() => rotate.mutate({ id, overlapSeconds })}>
               Make a new secret
             </Button>

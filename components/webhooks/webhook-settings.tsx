@@ -4,14 +4,13 @@ import { useCan } from '@/components/team/viewer';
 import { Card } from '@/components/ui/card';
 import { Fact, Facts } from '@/components/ui/facts';
 import { LinkButton } from '@/components/ui/link-button';
-import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { SkeletonRows } from '@/components/ui/skeleton';
-import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { FORMAT_DEFAULTS } from '@/lib/contracts/webhook-fields';
 import type { Webhook } from '@/lib/contracts/webhooks';
 import { DeleteWebhookDialog } from './delete-webhook-dialog';
+import { OverlapNotice } from './overlap-notice';
 import { describeSchedule } from './retry-words';
 import { RotateSecretDialog } from './rotate-secret-dialog';
 import { useRoutesTo } from './use-webhook';
@@ -82,11 +81,7 @@ export function WebhookSettings({ webhook }: { webhook: Webhook }) {
         description="Shown once, when it was made."
         actions={isAdmin && <RotateSecretDialog webhook={webhook} />}
       >
-        {previousSecretUntil && (
-          <Notice tone="accent" className="mb-4">
-            Requests are signed with the old secret too, until <Time value={previousSecretUntil} format="full" />.
-          </Notice>
-        )}
+        {previousSecretUntil && <OverlapNotice format={format} until={previousSecretUntil} className="mb-4" />}
         <Verifier />
       </Card>
     </div>

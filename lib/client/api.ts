@@ -11,12 +11,31 @@ function leaveForSignIn() {
   if (pathname !== '/sign-in') location.assign(signInPath(pathname + search));
 }
 
+let pageUserId: string | undefined;
+
+/** From now on, the server refuses this page's changes if the browser is signed in as anyone else. */
+export const actOnlyAs = (userId: string) => void (pageUserId = userId);
+
+/** A 401 to a request that was sent before this time says nothing about the present login. */
+let loginSince = 0;
+
+/** For work that ends the login and starts another, during which a refresh would be taken for a sign-out. */
+export async function replacingLogin(work: () => Promise<unknown>): Promise<void> {
+  loginSince = Infinity;
+  await work().finally(() => (loginSince = performance.now()));
+}
+
 const link = new OpenAPILink(contract, {
   url: () => `${location.origin}/v1`,
-  // Another site cannot send this header without a preflight, which the API never grants.
-  headers: { 'x-mailslot-csrf': '1' },
+  // Another site cannot send these headers without a preflight, which the API never grants.
+  headers: () => ({ 'x-mailslot-csrf': '1', 'x-mailslot-user': pageUserId }),
+  async fetch(request, init) {
+    const sentAt = performance.now();
+    const response = await fetch(request, init);
+    if (response.status === 401 && sentAt > loginSince) leaveForSignIn();
+    return response;
+  },
   customErrorResponseBodyDecoder: (body, response) => {
-    if (response.status === 401) leaveForSignIn();
     const error = errorBody.safeParse(body).data?.error;
     throw error
       ? new ApiError(error.code, error.message, error.details)

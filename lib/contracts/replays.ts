@@ -26,8 +26,8 @@ const bulkReplay = z.object({
 export type BulkReplay = z.infer<typeof bulkReplay>;
 
 const newBulkReplay = z.strictObject({
-  filter: deliveryFilter,
-  dryRun: z.boolean().default(false),
+  filter: deliveryFilter.describe('An empty filter takes every delivery, also those that succeeded.'),
+  dryRun: z.boolean().default(false).describe('Only counts, and sends nothing.'),
   ratePerSecond: ratePerSecond.default(DEFAULT_REPLAY_RATE),
 });
 export type NewBulkReplay = z.infer<typeof newBulkReplay>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { byId, exactText, id, pageOf, paging, period, requiredText, time, typedText, word } from './fields';
+import { audit } from './audit';
+import { byId, exactText, flag, id, listOf, pageOf, paging, requiredText, time, word } from './fields';
 import { operation } from './operation';
 import { role } from './roles';
 
@@ -69,22 +70,24 @@ export type NewApiKey = z.infer<typeof newApiKey>;
 const apiKeyChanges = z.strictObject({ id, name });
 export type ApiKeyChanges = z.infer<typeof apiKeyChanges>;
 
-const auditEntry = z.object({
-  id: z.string(),
-  at: time,
-  actor: z.string(),
-  action: z.string().describe('Such as `webhook.updated`.'),
-  targetId: z.string().nullable(),
-  summary: z.string(),
+const grants = z.object({
+  apiKeys: z.array(apiKey).describe('The keys that the user created.'),
+  invitations: z.array(user).describe('Whom the user invited, or made a link for, that has not been used yet.'),
 });
-export type AuditEntry = z.infer<typeof auditEntry>;
+/** The ways in that a user has handed out, which outlast the user. */
+export type Grants = z.infer<typeof grants>;
 
-const auditQuery = z.strictObject({
-  q: typedText(200).optional().describe('Words of the actor, action or summary; or the id of what was changed.'),
-  ...period,
-  ...paging,
-});
-export type AuditQuery = z.infer<typeof auditQuery>;
+const removal = z
+  .strictObject({
+    revoke: flag.default(false).describe('Also revokes what `GET /v1/users/{id}/grants` lists.'),
+    keep: listOf(id, 200).optional().describe('With `revoke`: the ids of keys and invited users to leave alone.'),
+  })
+  .refine(({ revoke, keep }) => revoke || !keep, { path: ['keep'], message: 'This needs revoke=true.' });
+export type Removal = z.infer<typeof removal>;
+
+/** Without a password or a sign-in, a user is only invited. */
+export const hasJoined = (user: Pick<User, 'hasPassword' | 'lastSignInAt'>) =>
+  user.hasPassword || user.lastSignInAt !== null;
 
 export const firstAdmin = z.strictObject({ token, name, email: emailAddress, password: newPassword });
 export type FirstAdmin = z.infer<typeof firstAdmin>;
@@ -109,8 +112,16 @@ const users = {
   update: operation('admin', 'PATCH', '/users/{id}', 'Change a user', { description: LAST_ADMIN })
     .input(userChanges)
     .output(user),
-  delete: operation('admin', 'DELETE', '/users/{id}', 'Remove a user', { successStatus: 204, description: LAST_ADMIN })
+  grants: operation('admin', 'GET', '/users/{id}/grants', "List a user's API keys and open invitations")
     .input(byId)
+    .output(grants),
+  delete: operation('admin', 'DELETE', '/users/{id}', 'Remove a user', {
+    successStatus: 204,
+    inputStructure: 'detailed',
+    description: `${LAST_ADMIN} Their API keys and invitations keep working, unless \`revoke\` is given.`,
+  })
+    // Something that is not an id names no user.
+    .input(z.object({ params: z.object({ id: id.catch('') }), query: removal }))
     .output(z.void()),
   resetPassword: operation('admin', 'POST', '/users/{id}/reset-password', "Reset a user's password", {
     description: 'Their password, logins and earlier link stop working at once. It also renews an invitation.',
@@ -147,9 +158,7 @@ const account = {
 export const team = {
   users,
   apiKeys,
-  audit: {
-    list: operation('admin', 'GET', '/audit', 'List the audit log').input(auditQuery).output(pageOf(auditEntry)),
-  },
+  audit,
   account,
   setup: operation('public', 'POST', '/setup', 'Create the first admin', { successStatus: 201 })
     .input(firstAdmin)

@@ -30,7 +30,11 @@ export const webhook = z.object({
   ratePerSecond: z.number().nullable(),
   paused: z.boolean(),
   replayOnRecovery: z.boolean(),
-  previousSecretUntil: time.nullable().describe('Until then, requests are signed with the old secret too.'),
+  previousSecretUntil: time
+    .nullable()
+    .describe(
+      'Until then, requests are signed with the old secret too. Mailgun’s `signature` field has only the old one.',
+    ),
   health: webhookHealth,
   createdAt: time,
   updatedAt: time,

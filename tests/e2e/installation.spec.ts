@@ -60,7 +60,7 @@ test('the API reference lists every operation, and one can be linked to', async 
   const operations = page.getByRole('main').locator('button[aria-expanded]');
   await expect(operations).toHaveCount(Object.values<object>(paths).flatMap(Object.keys).length);
   await expect(page.getByRole('group', { name: 'Example request' })).toContainText(
-    `-X POST '${mailslot.url}/v1/routes'`,
+    `-X POST "${mailslot.url}/v1/routes"`,
   );
   await page.getByLabel('Filter operations').fill('CREATE route');
   await expect(operations).toHaveCount(1);

@@ -58,7 +58,7 @@ test('a change leaves the fields that it does not name', async () => {
   });
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { url, retrySchedule: [] });
   expect((await mailslot.api('GET', '/v1/audit')).data[0].summary).toBe(
-    'Changed the webhook "New": URL, retry schedule.',
+    'Changed the webhook "New": retry schedule.',
   );
 });
 

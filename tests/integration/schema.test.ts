@@ -18,6 +18,7 @@ const BEYOND_PRISMA = [
   'partial index delivery_waiting_replay',
   'partial index email_in_store',
   'partial index reading_undelivered',
+  'list that is never null audit_entry.email_ids',
   'list that is never null user_account.login_ids',
   'constraint installation_id_check',
   // With `relationMode = "prisma"`, a relation stands for no foreign key.

@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { migrationsFolder } from '@/cli/setup/paths.js';
 import { bareSql, readMigrations } from '@/lib/infra/db/migration-files';
 
-/** Tables that grow with the mail. A start waits for its migrations, so none may read or write all of one. */
-const LARGE = /\b(email|raw_message|intake|reading|thread_link|delivery|attempt|orphan_blob)\b/i;
+/**
+ * Tables that grow with the mail. A start waits for its migrations, so none may read or write all of one.
+ * After a one-letter alias, as in `u.email`, the word is a column.
+ */
+const LARGE = /(?<!\b[a-z]\.)\b(email|raw_message|intake|reading|thread_link|delivery|attempt|orphan_blob)\b/i;
 
 const NAME = String.raw`"?\w+"?`;
 const CONSTANT = String.raw`(-?[\d.]+|''(::\w+)?|true|false|now\(\))`;
@@ -60,6 +63,8 @@ test.each([
   'ALTER TABLE email ADD token text UNIQUE',
   'ALTER TABLE email ADD CONSTRAINT positive CHECK (size_bytes > 0)',
   'VACUUM FULL',
+  'UPDATE public.email SET helo = NULL',
+  'UPDATE user_account u SET name = u.email FROM email e',
 ])('the guard stops %s', (sql) => expect(slowStatements(sql)).toHaveLength(1));
 
 test.each([
@@ -68,5 +73,6 @@ test.each([
   'ALTER TABLE email ADD seen_at timestamptz(3), ALTER helo DROP NOT NULL, SET (fillfactor = 90, vacuum_truncate = off)',
   'ALTER TABLE email ADD CONSTRAINT positive CHECK (size_bytes > 0) NOT VALID',
   'CREATE FUNCTION tidy() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NULL; DELETE FROM attempt; END $$',
+  'UPDATE user_account u SET name = u.email',
   'UPDATE webhook SET paused = false; CREATE INDEX by_name ON webhook (name)',
 ])('the guard passes %s', (sql) => expect(slowStatements(sql)).toEqual([]));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { whatDiffers } from '@/components/ui/use-overwrite-guard';
 import { readWaits, writeWaits } from '@/components/webhooks/retry-words';
 import { ApiError } from '@/lib/contracts/errors';
 import {
@@ -105,13 +106,11 @@ export const toSettings = (values: WebhookValues): NewWebhook => ({
   secret: values.secret || undefined,
 });
 
-/** Only what differs, so that the audit log names what was changed. */
+/** Only what differs, so that what someone else changed meanwhile stays. */
 export function toChanges(values: WebhookValues, stored: Webhook): Partial<NewWebhook> {
   const [before, after] = [toSettings(toValues(stored)), toSettings(values)];
-  const differs = ([key, value]: [string, unknown]) =>
-    JSON.stringify(value) !== JSON.stringify(before[key as keyof NewWebhook]);
   return {
-    ...Object.fromEntries(Object.entries(after).filter(differs)),
+    ...whatDiffers(before, after),
     // Left out, these would become the new format's own.
     ...(after.format !== before.format && { retrySchedule: after.retrySchedule, timeoutSeconds: after.timeoutSeconds }),
     ...(stored.hasCredentials && values.credentials === 'none' && { removeCredentials: true }),

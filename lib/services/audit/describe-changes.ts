@@ -1,18 +1,20 @@
-const SPELLED_OUT: Record<string, string> = {
-  url: 'URL',
-  includeBody: 'whether the body is included',
-  maxInFlight: 'requests at once',
-  ratePerSecond: 'rate limit',
-  timeoutSeconds: 'timeout',
-  removeCredentials: 'credentials',
-  paused: 'whether it is paused',
-  enabled: 'whether it is on',
-  stop: 'whether later routes run',
-};
+import { isDeepStrictEqual } from 'node:util';
+import { fieldInWords, type FieldChange } from '@/lib/contracts/audit';
 
-const inWords = (field: string) =>
-  SPELLED_OUT[field] ?? field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+/** How to put each field into words. A field that is not listed never reaches the log. */
+export type Wording<Fields> = { [Field in keyof Fields]?: (value: Fields[Field]) => string };
+
+export const yesOrNo = (value: boolean) => (value ? 'yes' : 'no');
+
+export function changesBetween<Fields>(before: Fields, after: Fields, wording: Wording<Fields>): FieldChange[] {
+  return (Object.keys(wording) as (keyof Fields & string)[]).flatMap((field) => {
+    const inWords = wording[field];
+    if (!inWords || isDeepStrictEqual(before[field], after[field])) return [];
+    const [from, to] = [inWords(before[field]), inWords(after[field])];
+    return { field, from, to: to === from ? `${to} (changed)` : to };
+  });
+}
 
 /** `Changed the webhook "Support": URL, retry schedule.` */
-export const describeChanges = (what: string, name: string, fields: string[]) =>
-  `Changed the ${what} "${name}": ${fields.map(inWords).join(', ')}.`;
+export const describeChanges = (what: string, name: string, changes: FieldChange[]) =>
+  `Changed the ${what} "${name}": ${changes.map(({ field }) => fieldInWords(field)).join(', ')}.`;

@@ -1,14 +1,16 @@
+import type { AuditEntry } from '@/lib/contracts/audit';
 import type { Actor } from '@/lib/contracts/roles';
 import type { Transaction } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
 
-/** Call it in the transaction of the change. `summary` holds no secret and nothing that an email says. */
+/** Call it in the transaction of the change. An entry holds no secret and nothing that an email says. */
 export async function recordAudit(
   tx: Transaction,
   actor: Pick<Actor, 'name'>,
   action: `${string}.${string}`,
   targetId: string | undefined,
   summary: string,
+  details: Partial<Pick<AuditEntry, 'changes' | 'emailIds'>> = {},
 ): Promise<void> {
-  await tx.auditEntry.create({ data: { id: newId(), actor: actor.name, action, targetId, summary } });
+  await tx.auditEntry.create({ data: { id: newId(), actor: actor.name, action, targetId, summary, ...details } });
 }

@@ -16,6 +16,14 @@ export async function countReplayable(tx: Transaction, scope: ReplayScope) {
   return { count: row?.count ?? 0, webhookId: row?.webhookId ?? undefined };
 }
 
+/** For the audit log, which outlasts the deliveries. Only a selection is bounded, so a filter gives none. */
+async function selectedEmails(tx: Transaction, scope: ReplayScope): Promise<string[]> {
+  if (!scope.filter.ids && !scope.filter.emailId) return [];
+  const rows = await tx.$queryRaw<{ id: string }[]>`
+    SELECT DISTINCT d.email_id AS id FROM delivery d WHERE ${replayable(scope)} ORDER BY 1`;
+  return rows.map(({ id }) => id);
+}
+
 export async function createBulkReplay(
   tx: Transaction,
   scope: ReplayScope,
@@ -34,6 +42,7 @@ export async function createBulkReplay(
     'replay.started',
     scope.id,
     `Started a bulk replay of ${plural(count, 'delivery', 'deliveries')}.`,
+    { emailIds: await selectedEmails(tx, scope) },
   );
 }
 

@@ -6,14 +6,16 @@ import { changeRouting } from './change-routing';
 import { checkRoute } from './check-route';
 import { findRoute } from './get-route';
 import { presentRoute } from './present-route';
+import { routeChanges } from './route-changes';
 
-export const updateRoute = ({ id, ...changes }: RouteChanges, actor: Actor) =>
+export const updateRoute = ({ id, ...given }: RouteChanges, actor: Actor) =>
   changeRouting(async (tx) => {
     const stored = await findRoute(tx, id);
-    const changed = Object.keys(changes);
-    if (!changed.length) return stored;
-    await checkRoute(tx, { ...stored, ...changes });
-    const row = await tx.route.update({ where: { id }, data: changes });
-    await recordAudit(tx, actor, 'route.updated', id, describeChanges('route', row.name, changed));
+    const wanted = { ...stored, ...given };
+    await checkRoute(tx, wanted);
+    const changes = await routeChanges(tx, stored, wanted);
+    if (!changes.length) return stored;
+    const row = await tx.route.update({ where: { id }, data: given });
+    await recordAudit(tx, actor, 'route.updated', id, describeChanges('route', row.name, changes), { changes });
     return presentRoute(row);
   });

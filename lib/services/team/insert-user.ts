@@ -7,7 +7,7 @@ import { withLink, type UserRow } from './user-rows';
 /** Call it inside `changeTeam`. The first user, however made, ends the setup links. */
 export async function insertUser(
   tx: Transaction,
-  user: Omit<Viewer, 'id'> & { passwordHash?: string },
+  user: Omit<Viewer, 'id'> & { passwordHash?: string; inviterId?: string },
 ): Promise<UserRow> {
   if (await tx.user.findUnique({ where: { email: user.email } })) {
     const message = `${user.email} is already on the team.`;

@@ -4,7 +4,7 @@ import { config } from '@/lib/infra/config';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { insertUser } from './insert-user';
 import { issueUserLink } from './links';
-import { changeTeam, findUser, toUser, type Author } from './user-rows';
+import { authorId, changeTeam, findUser, toUser, type Author } from './user-rows';
 
 export async function inviteUser(
   { email, name = email.slice(0, email.indexOf('@')), role, ssoOnly }: NewUser,
@@ -13,8 +13,9 @@ export async function inviteUser(
   if (ssoOnly && !config().oidc)
     throw invalidField('ssoOnly', 'Single sign-on is not set up: see MAILSLOT_OIDC_ISSUER.');
   return changeTeam(async (tx) => {
-    const { id } = await insertUser(tx, { email, name, role });
-    const link = ssoOnly ? null : await issueUserLink(tx, id);
+    const inviterId = await authorId(tx, author);
+    const { id } = await insertUser(tx, { email, name, role, inviterId });
+    const link = ssoOnly ? null : await issueUserLink(tx, id, inviterId);
     await recordAudit(tx, author, 'user.created', id, `Invited ${email} as ${role}.`);
     return { ...toUser(await findUser(tx, id)), link };
   });

@@ -5,19 +5,24 @@ import { hashToken, newToken } from './tokens';
 
 const DAY_MS = 86_400_000;
 
-async function issue(tx: Transaction, page: string, days: number, userId?: string): Promise<string> {
+async function issue(
+  tx: Transaction,
+  page: string,
+  days: number,
+  people: { userId?: string; issuerId?: string } = {},
+): Promise<string> {
   const token = newToken();
   const expiresAt = new Date(Date.now() + days * DAY_MS);
-  await tx.signInLink.create({ data: { tokenHash: hashToken(token), userId, expiresAt } });
+  await tx.signInLink.create({ data: { tokenHash: hashToken(token), expiresAt, ...people } });
   return `${config().url}/${page}?token=${token}`;
 }
 
 export const issueSetupLink = (tx: Transaction) => issue(tx, 'setup', 1);
 
 /** Takes the place of the user's earlier link. */
-export async function issueUserLink(tx: Transaction, userId: string): Promise<string> {
+export async function issueUserLink(tx: Transaction, userId: string, issuerId: string | undefined): Promise<string> {
   await tx.signInLink.deleteMany({ where: { userId } });
-  return issue(tx, 'invite', 7, userId);
+  return issue(tx, 'invite', 7, { userId, issuerId });
 }
 
 const usable = (token: string) => ({ tokenHash: hashToken(token), expiresAt: { gt: new Date() } });

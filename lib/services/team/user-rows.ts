@@ -6,8 +6,8 @@ import { db, type Prisma, type Transaction } from '@/lib/infra/db';
 export const withLink = { include: { link: true } } as const;
 export type UserRow = Prisma.UserGetPayload<typeof withLink>;
 
-/** Whom the audit log names for a change. */
-export type Author = Pick<Actor, 'name'>;
+/** Whom the audit log names for a change. The command line has only a name. */
+export type Author = Pick<Actor, 'name'> | Actor;
 
 export const toUser = (row: UserRow): User => ({
   id: row.id,
@@ -32,6 +32,13 @@ export async function findUser(tx: Transaction, id: string): Promise<UserRow> {
 export function ownUserId(actor: Actor): string {
   if (actor.kind !== 'user') throw new ApiError('forbidden', 'An API key has no account. This needs a login.');
   return actor.id;
+}
+
+/** The user behind a new key or link, if any. Inside `changeTeam`, it keeps one from slipping past their removal. */
+export async function authorId(tx: Transaction, author: Author): Promise<string | undefined> {
+  if (!('kind' in author) || author.kind !== 'user') return undefined;
+  if (await tx.user.count({ where: { id: author.id } })) return author.id;
+  throw new ApiError('unauthorized', 'You are no longer on the team.');
 }
 
 /** Changes to the team take turns, so that two of them cannot each count on what the other undoes. Reads go on. */

@@ -6,11 +6,10 @@ import type { WebhookChanges } from '@/lib/contracts/webhooks';
 import type { Webhook as WebhookRow } from '@/lib/infra/db/generated/client';
 import { enqueue } from '@/lib/infra/queue';
 import { encrypt } from '@/lib/infra/secrets';
-import { describeChanges } from '@/lib/services/audit/describe-changes';
-import { recordAudit } from '@/lib/services/audit/record-audit';
 import { changeRouting } from '@/lib/services/routes/change-routing';
 import { findWebhook } from './find-webhook';
 import { getWebhook } from './read-webhooks';
+import { recordChanges } from './record-changes';
 import { secretColumns } from './secret-columns';
 
 /** A setting that was still the old format's default follows the new format. */
@@ -33,7 +32,7 @@ export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: A
   await changeRouting(async (tx) => {
     const stored = await findWebhook(tx, id);
     if (!changed.length) return;
-    const { name } = await tx.webhook.update({
+    const updated = await tx.webhook.update({
       where: { id },
       data: {
         ...defaultsOfNewFormat(stored, settings.format),
@@ -42,9 +41,7 @@ export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: A
         ...(secret && { secret: encrypt(secret), previousSecret: null, previousSecretUntil: null }),
       },
     });
-    if (!onlyPause) await recordAudit(tx, actor, 'webhook.updated', id, describeChanges('webhook', name, changed));
-    else if (changes.paused) await recordAudit(tx, actor, 'webhook.paused', id, `Paused the webhook "${name}".`);
-    else await recordAudit(tx, actor, 'webhook.resumed', id, `Resumed the webhook "${name}".`);
+    await recordChanges(tx, actor, stored, updated);
   });
   if (changes.paused === false) enqueue({ kind: 'deliver', webhookId: id });
   return getWebhook(id);

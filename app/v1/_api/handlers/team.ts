@@ -6,6 +6,7 @@ import { createApiKey } from '@/lib/services/team/create-api-key';
 import { createFirstAdmin } from '@/lib/services/team/create-first-admin';
 import { getApiKey } from '@/lib/services/team/get-api-key';
 import { getUser } from '@/lib/services/team/get-user';
+import { listGrants } from '@/lib/services/team/grants';
 import { inviteUser } from '@/lib/services/team/invite-user';
 import { listApiKeys } from '@/lib/services/team/list-api-keys';
 import { listUsers } from '@/lib/services/team/list-users';
@@ -24,7 +25,10 @@ export const team = {
     create: users.create.handler(({ input, context }) => inviteUser(input, context.actor)),
     get: users.get.handler(({ input }) => getUser(input.id)),
     update: users.update.handler(({ input, context }) => updateUser(input, context.actor)),
-    delete: users.delete.handler(({ input, context }) => removeUser(input.id, context.actor)),
+    grants: users.grants.handler(({ input }) => listGrants(input.id)),
+    delete: users.delete.handler(async ({ input: { params, query }, context }) => {
+      await removeUser(params.id, query, context.actor);
+    }),
     resetPassword: users.resetPassword.handler(({ input, context }) => resetPassword(input.id, context.actor)),
   },
   apiKeys: {
