@@ -31,6 +31,10 @@ function judge({ name, status, records, found }: Domain): Finding {
     return problem(`DNS gives no answer for ${name}.`, `Check its name servers. ${FIX_RESOLVER}`);
   const wanted = records.map(({ type, priority, value }) => `${name}. ${type} ${priority} ${value}.`).join(' and ');
   if (status === 'missing') return problem(`${name} has no MX record.`, `Add this record: ${wanted}`);
+  if (status === 'shared') {
+    const shared = `Another server's MX record for ${name} has the same priority, so only some mail comes here.`;
+    return warning(shared, `Unless that is one of Mailslot's workers, keep only this record: ${wanted}`);
+  }
   // It may be meant: a gateway or the old provider can forward to us.
   const elsewhere = `Mail for ${name} goes to ${found[0]?.value || 'nowhere'}.`;
   return warning(elsewhere, `Unless that forwards here, replace its MX records with: ${wanted}`);

@@ -1,6 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
+import { useCan } from '@/components/team/viewer';
 import { CodeBlock } from '@/components/ui/code-block';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Fact, Facts } from '@/components/ui/facts';
@@ -8,15 +9,17 @@ import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { Button } from '@/components/ui/button';
-import { formatBytes, formatDuration } from '@/lib/client/format';
-import { HIDDEN, type Attempt } from '@/lib/contracts/attempts';
+import { formatDuration } from '@/lib/client/format';
+import { BODY_FILE, HIDDEN, type Attempt } from '@/lib/contracts/attempts';
+import { formatBytes } from '@/lib/contracts/sizes';
 import { isTestReceiver } from '@/lib/contracts/webhook-fields';
-import { BODY_FILE, curlCommand } from './curl-command';
+import { curlCommand } from './curl-command';
+import { DownloadBodyButton } from './download-body-button';
 
 function Part({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
     <section aria-label={title} className="grid grid-cols-1 gap-2 border-t pt-3">
-      <div className="flex min-h-7 items-center justify-between">
+      <div className="flex min-h-7 flex-wrap items-center justify-between gap-2">
         <h3 className="font-semibold">{title}</h3>
         {action}
       </div>
@@ -89,25 +92,45 @@ function RequestBody({ body, bodyIsWhole, bodyIsExact, bodyBytes }: Attempt['req
   );
 }
 
-function Request({ request }: Pick<Attempt, 'request'>) {
-  const canRepeat = !isTestReceiver(request.url);
+interface AttemptProps {
+  attempt: Attempt;
+  /** A test event belongs to no delivery. */
+  deliveryId?: string;
+}
+
+function Request({ attempt: { request, number }, deliveryId }: AttemptProps) {
+  const isAdmin = useCan('admin');
+  const { url, headers, bodyIsWhole, bodyIsExact, bodyHasSecret } = request;
+  const canDownload = !bodyIsWhole && bodyIsExact && deliveryId && (isAdmin || !bodyHasSecret);
+  // Without the very bytes that were signed, the command could only be refused.
+  const canRepeat = !isTestReceiver(url) && (bodyIsWhole || canDownload);
+  const actions = (
+    <div className="flex flex-wrap gap-2">
+      {canDownload && <DownloadBodyButton deliveryId={deliveryId} attempt={number} />}
+      {canRepeat && <CopyButton text={curlCommand(request)}>Copy as curl</CopyButton>}
+    </div>
+  );
   return (
-    <Part title="Request" action={canRepeat && <CopyButton text={curlCommand(request)}>Copy as curl</CopyButton>}>
+    <Part title="Request" action={actions}>
       <RequestBody {...request} />
-      <Headers of="Request" headers={request.headers} />
+      <Headers of="Request" headers={headers} />
       {canRepeat && (
         <Remark>
           The curl command carries this attempt’s signature, which receivers refuse after 5 minutes.
-          {Object.values(request.headers).includes(HIDDEN) && ` Put your own values in place of ${HIDDEN}.`}
-          {!request.bodyIsWhole && ` It does not hold the body, and reads it from a file named ${BODY_FILE}.`}
+          {Object.values(headers).includes(HIDDEN) && ` Put your own values in place of ${HIDDEN}.`}
+          {!bodyIsWhole &&
+            ` It reads the body from a file named ${BODY_FILE}: download that, and run it in the same folder.`}
         </Remark>
+      )}
+      {bodyIsExact && bodyHasSecret && !isAdmin && (
+        <Remark>The body holds Mailgun’s signature, so only an admin can download it and repeat the request.</Remark>
       )}
     </Part>
   );
 }
 
 /** The cause and its fix first, for support; then the exchange itself, for an engineer. */
-export function AttemptDetails({ attempt }: { attempt: Attempt }) {
+export function AttemptDetails({ attempt, deliveryId }: AttemptProps) {
   const { cause, succeeded, startedAt, durationMs, responseStatus, request, response, error } = attempt;
   return (
     <div className="grid grid-cols-1 gap-4">
@@ -125,7 +148,7 @@ export function AttemptDetails({ attempt }: { attempt: Attempt }) {
         <Fact name="Duration">{formatDuration(durationMs)}</Fact>
       </Facts>
       <Answer response={response} error={error} />
-      <Request request={request} />
+      <Request attempt={attempt} deliveryId={deliveryId} />
     </div>
   );
 }

@@ -18,7 +18,7 @@ import { useOpenAttempt, withAttempt } from './attempt-link';
 import { DeliveryActions } from './delivery-actions';
 import { DeliveryBadge, DeliveryProgress, describeOrigin, WebhookLink } from './delivery-state';
 
-function Attempts({ attempts }: { attempts: Attempt[] }) {
+function Attempts({ deliveryId, attempts }: { deliveryId: string; attempts: Attempt[] }) {
   const [open, setOpen] = useOpenAttempt();
   const shown = attempts.find(({ number }) => number === open.attempt) ?? attempts.at(-1);
   if (!shown) {
@@ -40,7 +40,7 @@ function Attempts({ attempts }: { attempts: Attempt[] }) {
         ))}
       </TabList>
       <TabPanel value={String(shown.number)}>
-        <AttemptDetails attempt={shown} />
+        <AttemptDetails attempt={shown} deliveryId={deliveryId} />
       </TabPanel>
     </Tabs>
   );
@@ -99,7 +99,7 @@ function OpenDelivery({ id }: { id: string }) {
       {(delivery) => (
         <>
           <Summary delivery={delivery} />
-          <Attempts attempts={delivery.attempts} />
+          <Attempts deliveryId={delivery.id} attempts={delivery.attempts} />
         </>
       )}
     </QueryState>

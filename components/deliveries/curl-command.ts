@@ -1,7 +1,4 @@
-import type { Attempt } from '@/lib/contracts/attempts';
-
-/** What the command reads the body from, when only a part of it is on record. */
-export const BODY_FILE = 'request-body';
+import { BODY_FILE, type Attempt } from '@/lib/contracts/attempts';
 
 /** A terminal acts on these when they are pasted, even between quotes, or shows the command in another order. */
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}]/gu;

@@ -5,6 +5,12 @@ export const needsDns = ({ name }: Domain) => !name.endsWith('.test');
 
 const STATES = {
   verified: { label: 'Verified', tone: 'success', meaning: 'Mail for this domain comes to Mailslot.' },
+  shared: {
+    label: 'Shared with another server',
+    tone: 'warning',
+    meaning:
+      'Another MX record has the same priority, so senders choose at random and only some of the mail comes here. Remove that record, unless it names one of Mailslot’s own workers.',
+  },
   elsewhere: {
     label: 'Points elsewhere',
     tone: 'warning',

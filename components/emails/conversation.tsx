@@ -1,6 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
+import { MessagesSquare } from 'lucide-react';
 import Link from 'next/link';
 import { Card } from '@/components/ui/card';
 import { QueryState } from '@/components/ui/query-state';
@@ -10,11 +11,31 @@ import { api } from '@/lib/client/api';
 import { EmailStatusBadge, senderOf, subjectOf } from './email-badges';
 
 const LATEST_SHOWN = 20;
+const LIST_ID = 'conversation';
 
-export function Conversation({ emailId, threadId }: { emailId: string; threadId: string }) {
-  const query = useQuery(
-    api.emails.list.queryOptions({ input: { threadId, limit: LATEST_SHOWN }, refetchInterval: 15_000 }),
+interface ConversationProps {
+  emailId: string;
+  threadId: string;
+}
+
+const useConversation = (threadId: string) =>
+  useQuery(api.emails.list.queryOptions({ input: { threadId, limit: LATEST_SHOWN }, refetchInterval: 15_000 }));
+
+/** For the top of the page, since the conversation itself is below the email. */
+export function ConversationLink({ emailId, threadId }: ConversationProps) {
+  const { data: emails = [], nextCursor } = useConversation(threadId).data ?? {};
+  if (emails.length < 2) return null;
+  return (
+    <a href={`#${LIST_ID}`} className="link inline-flex items-center gap-1">
+      <MessagesSquare />
+      {emails[0]?.id === emailId ? 'The latest' : 'Not the latest'} of {nextCursor && 'more than '}
+      {emails.length} emails in a conversation
+    </a>
   );
+}
+
+export function Conversation({ emailId, threadId }: ConversationProps) {
+  const query = useConversation(threadId);
   if (!query.error && (query.data?.data.length ?? 0) < 2) return null;
   const all = query.data?.nextCursor && (
     <Link href={`/emails?${new URLSearchParams({ threadId })}`} className="link">
@@ -25,7 +46,7 @@ export function Conversation({ emailId, threadId }: { emailId: string; threadId:
     <Card flush title="Conversation" actions={all}>
       <QueryState query={query}>
         {({ data }) => (
-          <ol aria-label="Conversation" className="divide-y">
+          <ol id={LIST_ID} aria-label="Conversation" className="scroll-mt-32 divide-y">
             {data.toReversed().map((email) => (
               <li key={email.id}>
                 <Link

@@ -10,7 +10,7 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { Untrusted } from '@/components/ui/untrusted';
 import { api, client } from '@/lib/client/api';
 import { isNotFound } from '@/lib/client/errors';
-import { Conversation } from './conversation';
+import { Conversation, ConversationLink } from './conversation';
 import { EmailActions } from './email-actions';
 import { EmailStatusBadge, EmailTags, subjectOf } from './email-badges';
 import { EmailOutcome } from './email-outcome';
@@ -71,6 +71,7 @@ export function EmailScreen({ id }: { id: string }) {
                   <EmailTags email={email} />
                   <code className="ml-1 text-xs">{email.id}</code>
                   <CopyButton text={email.id} label="Copy the email’s id" className="-ml-1.5" />
+                  {email.threadId && <ConversationLink emailId={email.id} threadId={email.threadId} />}
                 </div>
               }
               actions={<EmailActions email={email} deliveries={deliveries} />}

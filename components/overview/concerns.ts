@@ -55,6 +55,7 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
   const lateMs = now - Date.parse(stats.backlog.oldestOverdueAt ?? '');
   const hasNoWorker = settings?.workerRunning === false;
   const astray = domains.filter((domain) => needsDns(domain) && ['missing', 'elsewhere'].includes(domain.status));
+  const shared = domains.filter((domain) => needsDns(domain) && domain.status === 'shared');
   const since = new URLSearchParams({ since: stats.series[0]?.at ?? '' });
   return [
     ...when(hasNoWorker, {
@@ -92,6 +93,13 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
       tone: 'warning',
       title: `Mail for ${astray.length > 1 ? `${astray.length} domains` : astray[0]?.name} does not come here`,
       detail: 'The MX record is missing, or names another server.',
+      fix: 'See the DNS records',
+      href: '/domains',
+    }),
+    ...when(shared.length, {
+      tone: 'warning',
+      title: `Some mail for ${shared.length > 1 ? `${shared.length} domains` : shared[0]?.name} may not come here`,
+      detail: 'Another server’s MX record has the same priority.',
       fix: 'See the DNS records',
       href: '/domains',
     }),

@@ -1,12 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
-import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
-import { Untrusted } from '@/components/ui/untrusted';
 import { api } from '@/lib/client/api';
 import type { Route } from '@/lib/contracts/routes';
+import { RouteEffects } from './route-effects';
 import { rejects } from './route-words';
 
 interface DeleteRouteDialogProps {
@@ -16,12 +15,13 @@ interface DeleteRouteDialogProps {
 }
 
 export function DeleteRouteDialog({ route, onClose, onDeleted }: DeleteRouteDialogProps) {
-  const { id, name, recipient } = route;
+  const { id, name } = route;
   const remove = useMutation(
     api.routes.delete.mutationOptions({ onSuccess: () => void toast.success('Route deleted') }),
   );
-  const query = useQuery(api.routes.get.queryOptions({ input: { id }, gcTime: 0, enabled: !remove.isSuccess }));
-  const address = <Untrusted className="font-medium">{recipient}</Untrusted>;
+  const query = useQuery(
+    api.routes.effects.queryOptions({ input: { routeId: id }, gcTime: 0, enabled: !remove.isSuccess }),
+  );
   return (
     <ConfirmDialog
       open
@@ -34,19 +34,14 @@ export function DeleteRouteDialog({ route, onClose, onDeleted }: DeleteRouteDial
       onConfirm={() => remove.mutateAsync({ id }).then(onDeleted)}
     >
       <QueryState query={query} loading={<Skeleton className="h-10" />}>
-        {({ bouncesIfDeleted }) =>
-          bouncesIfDeleted ? (
-            <Notice tone="warning" title="Mail will start to bounce">
-              No other route covers all of {address}, so senders will be told that it does not exist. To keep accepting
-              that mail, disable the route instead.
-            </Notice>
-          ) : (
-            <p className="wrap-anywhere">
-              {rejects(route) ? 'This route will no longer turn away mail to ' : 'Another route still covers '}
-              {address}.
-            </p>
-          )
-        }
+        {({ data }) => (
+          <>
+            <RouteEffects effects={data} />
+            {route.enabled && !rejects(route) && data.some(({ code }) => code === 'bounces') && (
+              <p>To keep accepting that mail, disable the route instead.</p>
+            )}
+          </>
+        )}
       </QueryState>
     </ConfirmDialog>
   );

@@ -13,6 +13,7 @@ import type { NewRoute, Route } from '@/lib/contracts/routes';
 import { ActionsEditor } from './actions-editor';
 import { BacktestCard } from './backtest-card';
 import { ConditionsEditor } from './conditions-editor';
+import { DraftEffects } from './route-effects';
 import { routeValues, toValues, type RouteValues } from './route-values';
 import { useBacktest } from './use-backtest';
 
@@ -94,7 +95,7 @@ export function RouteForm({ route }: { route: Partial<Route> }) {
       onSubmit={(wanted) => save.mutateAsync(wanted).then(() => leave('/routes'))}
     >
       <RouteFields />
-      <SaveBar cancelHref="/routes">
+      <SaveBar cancelHref="/routes" notes={<DraftEffects routeId={id} />}>
         <SubmitButton>{id ? 'Save changes' : 'Create route'}</SubmitButton>
       </SaveBar>
     </Form>

@@ -16,7 +16,7 @@ import { Switch } from './switch';
 export function Editor({ aside, children }: { aside: ReactNode; children: ReactNode }) {
   return (
     <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-      <div className="grid grid-cols-1 gap-4 **:scroll-my-28">{children}</div>
+      <div className="grid grid-cols-1 gap-4 **:scroll-mt-28 **:scroll-mb-56">{children}</div>
       <div className="xl:sticky xl:top-20">{aside}</div>
     </div>
   );
@@ -30,15 +30,24 @@ export function EditorSection(props: { title: string; description?: ReactNode; c
   );
 }
 
-/** Stays in view, however long the form is. */
-export function SaveBar({ cancelHref, children }: { cancelHref: string; children: ReactNode }) {
+/** Stays in view, however long the form is. `notes` are what to know before saving. */
+export function SaveBar({
+  cancelHref,
+  notes,
+  children,
+}: {
+  cancelHref: string;
+  notes?: ReactNode;
+  children: ReactNode;
+}) {
   const { errors } = useFormState();
   // A refusal that has no field is shown above the form.
   useEffect(() => {
     if (errors.root) scrollTo({ top: 0 });
   }, [errors.root]);
   return (
-    <div className="sticky bottom-0 z-20 -mx-1 flex items-center gap-2 border-t bg-surface px-1 py-3">
+    <div className="sticky bottom-0 z-20 -mx-1 flex flex-wrap items-center gap-2 border-t bg-surface px-1 py-3">
+      {notes}
       {children}
       <LinkButton href={cancelHref} variant="ghost">
         Cancel

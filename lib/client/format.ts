@@ -1,10 +1,5 @@
 const round = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
 
-export function formatBytes(bytes: number) {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 ** 2 ? `${round(bytes / 1024)} KB` : `${round(bytes / 1024 ** 2)} MB`;
-}
-
 /** "240 ms", "1.5 s", "4 min 10 s", "2 h", "3 d 4 h". */
 export function formatDuration(ms: number) {
   if (ms < 1000) return `${Math.round(ms)} ms`;

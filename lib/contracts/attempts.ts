@@ -31,11 +31,15 @@ const headers = z.record(z.string(), z.string());
 /** Stands in for the value of a secret header, and for Mailgun's signature. */
 export const HIDDEN = '[hidden]';
 
+/** The name of an attempt's downloaded body, which the dashboard's curl command reads. */
+export const BODY_FILE = 'request-body';
+
 export const attempt = attemptSummary.extend({
   request: shownBody.extend({
     url: z.string(),
     headers,
     bodySha256: z.string(),
+    bodyHasSecret: z.boolean().describe("True when it holds Mailgun's signature. Only an admin may then download it."),
     bodyIsExact: z
       .boolean()
       .describe('False when `body` is null, or when an earlier release sent it and this one renders it differently.'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { attempt, attemptSummary } from './attempts';
+import { download } from './download';
 import { byId, flag, id, listOf, moment, pageOf, paging, period, time, word } from './fields';
 import { operation } from './operation';
 
@@ -57,6 +58,12 @@ export const deliveries = {
   get: operation('viewer', 'GET', '/deliveries/{id}', 'Get a delivery with its attempts')
     .input(byId)
     .output(delivery.extend({ attempts: z.array(attempt) })),
+  body: operation('viewer', 'GET', '/deliveries/{id}/attempts/{attempt}/body', "Download an attempt's exact body", {
+    outputStructure: 'detailed',
+    description: "409 when it cannot be made again byte for byte. One with Mailgun's signature needs an admin.",
+  })
+    .input(z.object({ id, attempt: z.coerce.number<number>().int().min(1).max(32_767).describe('Its `number`.') }))
+    .output(download('application/octet-stream')),
   replay: operation('operator', 'POST', '/deliveries/{id}/replay', 'Replay a delivery', {
     successStatus: 202,
     description: 'Answers with the new delivery, or with the replay that is still waiting for its first attempt.',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { download } from './download';
 import { byId, flag, id, listOf, pageOf, paging, period, time, typedText, word } from './fields';
 import { operation } from './operation';
 import { timelineEntry } from './timeline';
@@ -95,13 +96,6 @@ const importQuery = z.strictObject({
   from: envelopeAddress.default('').describe('The envelope sender.'),
 });
 export type ImportQuery = z.infer<typeof importQuery>;
-
-/** The answer of an operation that gives bytes, not JSON. The file is there to give OpenAPI the type. */
-export const download = (type: string) =>
-  z.object({
-    headers: z.record(z.string(), z.string()),
-    body: z.union([z.custom<Blob | ReadableStream>(), z.file().mime(type)]),
-  });
 
 const rerouted = z.object({ emailId: z.string(), status: emailStatus, deliveryIds: z.array(z.string()) });
 

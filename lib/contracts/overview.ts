@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { download, searchText } from './emails';
+import { download } from './download';
+import { searchText } from './emails';
 import { pageOf, paging, period, id, time } from './fields';
 import { operation } from './operation';
 import { httpUrl } from './webhook-fields';
@@ -45,8 +46,10 @@ const domain = z.object({
   name: z.string(),
   routeCount: z.int(),
   status: z
-    .enum(['verified', 'elsewhere', 'missing', 'unknown'])
-    .describe('`elsewhere`: its MX names another server. `unknown`: DNS did not answer.'),
+    .enum(['verified', 'shared', 'elsewhere', 'missing', 'unknown'])
+    .describe(
+      '`shared`: another server has the same priority. `elsewhere`: another comes first. `unknown`: DNS did not answer.',
+    ),
   records: z
     .array(z.object({ type: z.literal('MX'), name: z.string(), priority: z.int(), value: z.string() }))
     .describe('What to set.'),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { emailSummary } from './emails';
 import { byId, id, pageOf, paging, requiredText, time, typedText } from './fields';
 import { operation } from './operation';
+import { ignoringReadOnly } from './read-only';
 import { action, condition, newCondition, recipientPattern } from './route-fields';
 
 export const DEFAULT_PRIORITY = 100;
@@ -22,6 +23,10 @@ const route = z.object({
 });
 export type Route = z.infer<typeof route>;
 
+const routeDetails = route.extend({
+  bouncesIfDeleted: z.boolean().describe('True when mail that is accepted now would be refused without it.'),
+});
+
 export const newRoute = z.strictObject({
   name: requiredText(200),
   recipient: recipientPattern,
@@ -39,6 +44,28 @@ export type RouteChanges = z.infer<typeof routeChanges>;
 const draft = z.object(newRoute.pick({ recipient: true, conditions: true }).shape);
 export type RouteDraft = z.infer<typeof draft>;
 
+export const effectsDraft = z.object({
+  ...newRoute.omit({ name: true }).shape,
+  actions: z.array(z.object({ type: z.enum(['webhook', 'store', 'reject']) })).max(MAX_ACTIONS),
+});
+
+const effectsQuery = z.strictObject({
+  routeId: id.optional().describe('The route to change. Without `route`, the route to delete.'),
+  route: effectsDraft.optional().describe('The route as it would be saved.'),
+});
+export type EffectsQuery = z.infer<typeof effectsQuery>;
+
+const routeEffect = z.object({
+  code: z.enum([
+    ...(['opens', 'shadowed', 'shadows', 'stops_late'] as const),
+    ...(['bounces', 'refused', 'accepted', 'unrouted', 'stored', 'covered', 'released'] as const),
+  ]),
+  isWarning: z.boolean(),
+  summary: z.string(),
+  detail: z.string(),
+});
+export type RouteEffect = z.infer<typeof routeEffect>;
+
 const routeQuery = z.strictObject({
   ...paging,
   q: typedText(320).optional().describe('Part of the name or the recipient.'),
@@ -50,14 +77,10 @@ export type RouteQuery = z.infer<typeof routeQuery>;
 export const routes = {
   list: operation('viewer', 'GET', '/routes', 'List routes').input(routeQuery).output(pageOf(route)),
   create: operation('admin', 'POST', '/routes', 'Create a route', { successStatus: 201 }).input(newRoute).output(route),
-  get: operation('viewer', 'GET', '/routes/{id}', 'Get a route')
-    .input(byId)
-    .output(
-      route.extend({
-        bouncesIfDeleted: z.boolean().describe('True when no other route covers all of its recipients.'),
-      }),
-    ),
-  update: operation('admin', 'PATCH', '/routes/{id}', 'Change a route').input(routeChanges).output(route),
+  get: operation('viewer', 'GET', '/routes/{id}', 'Get a route').input(byId).output(routeDetails),
+  update: operation('admin', 'PATCH', '/routes/{id}', 'Change a route')
+    .input(ignoringReadOnly(routeChanges, routeDetails))
+    .output(route),
   delete: operation('admin', 'DELETE', '/routes/{id}', 'Delete a route', { successStatus: 204 })
     .input(byId)
     .output(z.void()),
@@ -66,6 +89,11 @@ export const routes = {
   })
     .input(z.strictObject({ id, position: z.enum(['before', 'after']), routeId: id }))
     .output(route),
+  effects: operation('viewer', 'POST', '/routes/effects', 'Ask what saving or deleting a route would do', {
+    description: 'Changes nothing.',
+  })
+    .input(effectsQuery)
+    .output(z.object({ data: z.array(routeEffect) })),
   backtest: operation('viewer', 'POST', '/routes/backtest', 'Try a draft on the last 500 emails')
     .input(z.strictObject({ route: draft }))
     .output(z.object({ checked: z.int(), matched: z.int(), sample: z.array(emailSummary) })),

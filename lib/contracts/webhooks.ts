@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { attempt, cause, shownBody } from './attempts';
 import { byId, id, pageOf, paging, requiredText, time, word } from './fields';
+import { ignoringReadOnly } from './read-only';
 import { customHeaders, formatName, webhookUrl } from './webhook-fields';
 import { operation } from './operation';
 
@@ -88,7 +89,7 @@ export const webhooks = {
   update: operation('operator', 'PATCH', '/webhooks/{id}', 'Change a webhook', {
     description: 'An operator may change `paused` only.',
   })
-    .input(webhookChanges)
+    .input(ignoringReadOnly(webhookChanges, webhook))
     .output(webhook),
   delete: operation('admin', 'DELETE', '/webhooks/{id}', 'Delete a webhook', {
     successStatus: 204,

@@ -17,8 +17,19 @@ function checkLimit(count: number, limit: number, what: string) {
   if (count > limit) throw new TooComplex(`has more than ${formatCount(limit)} ${what}`);
 }
 
-/** Gives the text of each style sheet, or throws TooComplex when the HTML would take too long to make safe. */
-export function surveyHtml(html: string): string[] {
+/** What the sanitiser drops, and the page still needs. */
+export interface Survey {
+  /** The text of each style sheet. */
+  sheets: string[];
+  /** Of the <html> tag. */
+  dir?: string;
+  lang?: string;
+  /** The first <base>'s address. */
+  base?: string;
+}
+
+/** Throws TooComplex when the HTML would take too long to make safe. */
+export function surveyHtml(html: string): Survey {
   // Counted here, as the parser does not report a closing tag that closes nothing.
   for (let tags = 1, at = html.indexOf('<'); at >= 0; at = html.indexOf('<', at + 1))
     checkLimit(tags++, MAX_TAGS, 'tags');
@@ -27,14 +38,19 @@ export function surveyHtml(html: string): string[] {
 
   const sheets: { css: string; media?: string }[] = [];
   let openSheet: (typeof sheets)[number] | undefined;
+  const found: Omit<Survey, 'sheets'> = {};
   let attributes = 0;
   let depth = 0;
   const parser = new Parser(
     {
       onattribute: () => checkLimit(++attributes, MAX_ATTRIBUTES, 'attributes'),
-      onopentag(name, { media }) {
+      onopentag(name, { media, dir, lang, href }) {
         checkLimit(++depth, MAX_DEPTH, 'tags inside each other');
         if (name === 'style') sheets.push((openSheet = { css: '', media }));
+        if (name === 'base') found.base ??= href?.replaceAll('&amp;', '&');
+        if (name !== 'html') return;
+        found.dir ??= dir;
+        found.lang ??= lang;
       },
       ontext(text) {
         if (openSheet) openSheet.css += text;
@@ -48,9 +64,10 @@ export function surveyHtml(html: string): string[] {
   );
   parser.end(html);
 
-  return sheets.map(({ css, media }) => {
+  const texts = sheets.map(({ css, media }) => {
     // Mail programs still wrap their CSS in an HTML comment.
     const rules = css.replace(/<!--|-->/g, '');
     return media ? `@media ${media}{${rules}}` : rules;
   });
+  return { ...found, sheets: texts };
 }

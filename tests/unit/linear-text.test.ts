@@ -50,6 +50,6 @@ test('a domain too long for DNS is not converted', () => {
 });
 
 test.each(['>', '&amp;', 'url(a)'])('HTML with too many of %s is not made safe', (unit) => {
-  expect(surveyHtml(unit.repeat(MAX_REWRITES))).toEqual([]);
+  expect(surveyHtml(unit.repeat(MAX_REWRITES)).sheets).toEqual([]);
   expect(() => surveyHtml(unit.repeat(MAX_REWRITES + 1))).toThrow('has more than 1,000,000 special characters');
 });

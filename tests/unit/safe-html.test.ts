@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_INLINED_BYTES, safeHtml } from '@/lib/mail/safe-html';
+import { MAX_BASE_BYTES, MAX_INLINED_BYTES, safeHtml } from '@/lib/mail/safe-html';
 import { safeHtmlHeaders } from '@/lib/mail/safe-html-headers';
 import { MAX_ATTRIBUTES, MAX_DEPTH, MAX_TAGS } from '@/lib/mail/survey-html';
 
@@ -69,6 +69,52 @@ describe('safeHtml', () => {
   it('bounds what one image named many times adds', () => {
     const large = new Map([['a', `data:image/png;base64,${'A'.repeat(MAX_INLINED_BYTES / 4)}`]]);
     expect(render('<img src="cid:a">'.repeat(100), false, large).length).toBeLessThan(MAX_INLINED_BYTES);
+  });
+
+  it.each([
+    ['width=1920 height=1080', '1920/1080'],
+    ['width=1920 height=1080 style="width:100%"', '1920/1080'],
+    ['width=1920 height=1080 style="width:10in; HEIGHT: 2.5in"', '960/240'],
+    ['style="max-width:90px;width:600px;line-height:9px;height:1px"', '600/1'],
+    ['width=1920 height=1080 style="height:auto"', undefined],
+    ['width=1920 height=1080 style="width:auto"', undefined],
+    ['width="100%" height=40', undefined],
+    ['width=1 height=20', undefined],
+  ])('gives <img %s> the shape %s', (attributes, shape) => {
+    expect(/height:auto;aspect-ratio:([^"]*)/.exec(render(`<img ${attributes}>`))?.[1]).toBe(shape);
+  });
+
+  it('keeps a page’s direction and language, and a list’s numbers', () => {
+    const page = (html: string) => safeHtml(html, { remoteImages: false, inlineImages: new Map() });
+    expect(page('<html dir="rtl" lang="he">')).toContain('<html lang="he" dir="rtl">');
+    expect(page(`<html dir='"><b' lang='"><b'>`)).toContain('<html lang="">');
+    expect(render('<ol reversed><li value="7">x</li></ol>')).toBe('<ol reversed><li value="7">x</li></ol>');
+  });
+
+  it('resolves addresses against the first <base>, under the same rules', () => {
+    const html = '<base href="https://example.org/a/"><base href="https://example.net"><img src="p.gif">';
+    expect(render(html)).toBe('<img />');
+    expect(render(html, true)).toBe('<img src="https://example.org/a/p.gif" />');
+    expect(render(`${html}<a href="../b">x</a>`)).toContain('href="https://example.org/b"');
+    for (const base of ['javascript://x/', 'file:///c/', '/v1/'])
+      expect(render(`<base href="${base}"><a href="b">x</a><img src="b">`, true)).toBe('<a>x</a><img />');
+  });
+
+  it('bounds what a long base adds', () => {
+    const html = `<base href="https://example.org/${'a'.repeat(100_000)}/">${'<img src=b>'.repeat(1000)}`;
+    expect(render(html, true).length).toBeLessThan(MAX_BASE_BYTES * 1.1);
+  });
+
+  it.each([
+    ['logo.png', 'logo.png', undefined],
+    ['my%20logo.png', 'mylogo.png', undefined],
+    ['https://example.org/logo.png', 'https://example.org/logo.png', undefined],
+    ['./files/logo.png', 'file:///C:/mail/files/logo.png', 'file:///C:/mail/page.htm'],
+    ['https://example.org/logo.png', 'logo.png', 'https://example.org/'],
+  ])('finds the image %s at the Content-Location %s', (src, location, base) => {
+    const locatedImages = new Map([[location, { url: LOGO, length: LOGO.length }]]);
+    const options = { remoteImages: true, inlineImages: new Map(), locatedImages, base };
+    expect(safeHtml(`<img src="${src}">`, options)).toContain(`<img src="${LOGO}" />`);
   });
 
   it('keeps style sheets, with no way out of them', () => {

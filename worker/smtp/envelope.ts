@@ -1,4 +1,5 @@
 import type { SMTPServerAddress, SMTPServerSession } from 'smtp-server';
+import { formatLimit } from '@/lib/contracts/sizes';
 import { config } from '@/lib/infra/config';
 import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
 import { hasDiskRoom } from '@/lib/services/intake/disk-room';
@@ -10,7 +11,7 @@ const MAX_RECIPIENTS = 100;
 /** Twice the path of RFC 5321 section 4.5.3.1.3, which forwarders that rewrite senders do exceed. */
 const MAX_ADDRESS_LENGTH = 512;
 
-export const tooLarge = () => `Message is larger than the limit of ${config().smtp.maxMessageBytes} bytes`;
+export const tooLarge = () => `Message is larger than the limit of ${formatLimit(config().smtp.maxMessageBytes)}`;
 
 export async function checkSender({ address, args }: SMTPServerAddress, session: SMTPServerSession): Promise<void> {
   const mailFrom = address;

@@ -4,6 +4,9 @@ import { ApiError, errorStatus, invalidFields, notFound, type FieldProblem } fro
 import { log } from '@/lib/infra/log';
 import { isOutage } from '@/lib/reader/protocol';
 
+/** An operation that has one of these takes it from the path, where something that is not an id names nothing. */
+const PATH_FIELDS = ['id', 'attachmentId', 'attempt'];
+
 function fieldProblems(issue: core.$ZodIssue): FieldProblem[] {
   // An operation with a raw body has its fields below "query".
   const path = issue.path[0] === 'query' ? issue.path.slice(1) : issue.path;
@@ -17,10 +20,9 @@ function fieldProblems(issue: core.$ZodIssue): FieldProblem[] {
 function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof ORPCError && error.code === 'BAD_REQUEST' && error.cause instanceof ValidationError) {
-    const problems = (error.cause.issues as core.$ZodIssue[]).flatMap(fieldProblems);
-    // These come from the path, where something that is not an id names nothing.
-    const badPath = problems.some(({ field }) => field === 'id' || field === 'attachmentId');
-    return badPath ? notFound('record') : invalidFields(problems);
+    const issues = error.cause.issues as core.$ZodIssue[];
+    const badPath = issues.some(({ path }) => PATH_FIELDS.includes(path.join('.')));
+    return badPath ? notFound('record') : invalidFields(issues.flatMap(fieldProblems));
   }
   if (isOutage(error)) {
     log().warn({ err: error }, 'A message could not be read just now');

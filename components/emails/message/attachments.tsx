@@ -3,9 +3,10 @@
 import { Download, File, FileImage } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
-import { formatBytes, withoutBidiControls } from '@/lib/client/format';
+import { withoutBidiControls } from '@/lib/client/format';
 import { plural } from '@/lib/contracts/counts';
 import type { Email } from '@/lib/contracts/emails';
+import { formatBytes } from '@/lib/contracts/sizes';
 
 const SHOWN_AT_FIRST = 12;
 const END_CHARACTERS = 8;

@@ -1,17 +1,32 @@
 'use client';
 
 import { ExternalLink, ImageIcon } from 'lucide-react';
-import { useState } from 'react';
+import { useMemo, useState, type CSSProperties } from 'react';
 import { Button } from '@/components/ui/button';
+import { estimateHeight } from './estimate-height';
 import { ViewBar } from './view-bar';
 
 /** Only decides whether to offer the button. The server decides what loads. */
 const REMOTE_IMAGE = /(?:(?:src|background)\s{0,9}=|url\()["'\s]{0,9}(?:&quot;)?(?:https?:|\/\/)/i;
 
+const RELATIVE_IMAGE = /(?:(?:src|background)\s{0,9}=|url\()["'\s]{0,9}(?!cid:|data:)[\w./]/i;
+const hasRemoteImages = (html: string) =>
+  REMOTE_IMAGE.test(html) || (/<base\s/i.test(html) && RELATIVE_IMAGE.test(html));
+
+/** The frame's least width on a phone, and on anything wider. */
+const WIDTHS = { narrow: 320, wide: 480 };
+const MAX_HEIGHT = 480;
+
+/** `html` is undefined while it loads, and null when it did not. */
 export function HtmlView({ emailId, html }: { emailId: string; html?: string | null }) {
   const [remoteImages, setRemoteImages] = useState(false);
   const url = `/v1/emails/${emailId}/html?remoteImages=${remoteImages}`;
-  const hasHidden = !remoteImages && REMOTE_IMAGE.test(html ?? '');
+  const hasHidden = !remoteImages && hasRemoteImages(html ?? '');
+  const heights = useMemo(() => {
+    const at = (width: number) =>
+      `${Math.min(html === null ? Infinity : estimateHeight(html ?? '', width), MAX_HEIGHT)}px`;
+    return { '--narrow': at(WIDTHS.narrow), '--wide': at(WIDTHS.wide) } as CSSProperties;
+  }, [html]);
   const actions = (
     <>
       {hasHidden && (
@@ -33,7 +48,10 @@ export function HtmlView({ emailId, html }: { emailId: string; html?: string | n
           ? 'Remote images are hidden: loading them tells the sender that you looked.'
           : 'Links open in a new tab. Scripts never run.'}
       </ViewBar>
-      <div className="h-[min(30rem,70dvh)] min-h-40 resize-y overflow-hidden bg-white">
+      <div
+        style={heights}
+        className="h-[min(var(--narrow),70dvh)] min-h-24 resize-y overflow-hidden bg-white sm:h-[min(var(--wide),70dvh)]"
+      >
         {/* Neither scripts nor same-origin. A new key keeps the change out of the browser's history. */}
         <iframe
           key={url}

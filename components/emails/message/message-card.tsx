@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { Address } from '@/components/ui/address';
 import { Card } from '@/components/ui/card';
 import { Fact, Facts } from '@/components/ui/facts';
+import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { Tab, TabList, TabPanel, Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
@@ -54,17 +55,35 @@ function Addressing({ email: { from, to, cc, replyTo, envelope, receivedAt } }: 
   );
 }
 
+function Problems({ problems }: { problems: string[] }) {
+  if (!problems.length) return null;
+  return (
+    <Notice tone="warning" title="Not all of this email could be read" className="mx-4 my-2">
+      {problems.map((problem) => (
+        <Untrusted key={problem} className="block">
+          {problem}
+        </Untrusted>
+      ))}
+    </Notice>
+  );
+}
+
 export function MessageCard({ email }: { email: Email }) {
   const [chosen, choose] = useQueryState('view', parseAsString);
   const isRead = email.status !== 'processing';
   const content = useQuery(
     api.emails.content.queryOptions({ input: { id: email.id }, enabled: isRead, staleTime: 'static', gcTime: 0 }),
   );
-  const { text = '', replyText = '', html, headers = [] } = content.data ?? {};
+  const { text = '', replyText = '', html, headers = [], problems = [] } = content.data ?? {};
   const loaded = (view: ReactNode) => <QueryState query={content}>{() => view}</QueryState>;
 
   const views = [
-    { id: 'preview', label: 'Preview', has: email.hasHtml, view: <HtmlView emailId={email.id} html={html} /> },
+    {
+      id: 'preview',
+      label: 'Preview',
+      has: email.hasHtml && html !== null,
+      view: <HtmlView emailId={email.id} html={content.error ? null : html} />,
+    },
     {
       id: 'text',
       label: 'Text',
@@ -72,7 +91,8 @@ export function MessageCard({ email }: { email: Email }) {
       view: loaded(
         <TextView
           text={text}
-          remark={!email.hasText && email.hasHtml && 'The sender wrote only HTML. This text was made from it.'}
+          whenEmpty={problems.length ? 'No text could be read.' : 'There is no text.'}
+          remark={!email.hasText && Boolean(html) && 'The sender wrote only HTML. This text was made from it.'}
         />,
       ),
     },
@@ -83,6 +103,7 @@ export function MessageCard({ email }: { email: Email }) {
       view: (
         <TextView
           text={replyText}
+          whenEmpty="No new words were found."
           remark="The new words, without quotes and signature. Applications get this as reply_text."
         />
       ),
@@ -95,6 +116,7 @@ export function MessageCard({ email }: { email: Email }) {
   return (
     <Card flush>
       <Addressing email={email} />
+      <Problems problems={problems} />
       <Tabs value={(views.find(({ id }) => id === chosen) ?? views[0])?.id} onValueChange={choose}>
         <TabList aria-label="Views of the email" className="px-4">
           {views.map(({ id, label }) => (

@@ -4,9 +4,10 @@ import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { Button } from '@/components/ui/button';
 import { QueryState } from '@/components/ui/query-state';
-import { formatBytes, withoutBidiControls } from '@/lib/client/format';
+import { withoutBidiControls } from '@/lib/client/format';
 import type { Email } from '@/lib/contracts/emails';
 import { ApiError } from '@/lib/contracts/errors';
+import { formatBytes } from '@/lib/contracts/sizes';
 import { ONLY_THE_START, scrolling, SHOWN_CHARACTERS } from './text-views';
 import { ViewBar } from './view-bar';
 

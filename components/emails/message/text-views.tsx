@@ -17,7 +17,7 @@ export const scrolling = (label: string) => ({
   className: 'max-h-[70dvh] overflow-auto p-4 -outline-offset-2',
 });
 
-export function TextView({ text, remark }: { text: string; remark?: string | false }) {
+export function TextView({ text, whenEmpty, remark }: { text: string; whenEmpty: string; remark?: string | false }) {
   return (
     <>
       {remark && <ViewBar>{remark}</ViewBar>}
@@ -25,7 +25,7 @@ export function TextView({ text, remark }: { text: string; remark?: string | fal
       <div {...scrolling('Text')}>
         <p className="leading-relaxed wrap-anywhere whitespace-pre-wrap [unicode-bidi:plaintext]">
           {withoutBidiControls(text.slice(0, SHOWN_CHARACTERS)).trimEnd() || (
-            <span className="text-muted">There is no text.</span>
+            <span className="text-muted">{whenEmpty}</span>
           )}
         </p>
       </div>

@@ -5,8 +5,8 @@ import { FindingLine } from '@/components/emails/finding-line';
 import { Address } from '@/components/ui/address';
 import { Countdown } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
-import { formatBytes } from '@/lib/client/format';
 import { shownAddress } from '@/lib/client/shown-address';
+import { formatBytes } from '@/lib/contracts/sizes';
 import { Step, type Entry } from './step';
 
 /** Release 0.1.0 stored the oldest version that has the cipher. These two are never a session's own. */

@@ -8,7 +8,8 @@ import { Select } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { api } from '@/lib/client/api';
-import { formatBytes, withoutBidiControls } from '@/lib/client/format';
+import { withoutBidiControls } from '@/lib/client/format';
+import { formatBytes } from '@/lib/contracts/sizes';
 import type { WebhookValues } from './webhook-values';
 
 const OFFERED_EMAILS = 15;

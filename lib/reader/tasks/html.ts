@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { readContentLocations } from '@/lib/mail/parse/content-locations';
 import { readAttachment } from '@/lib/mail/parse/read-attachment';
 import type { ParsedAttachment } from '@/lib/mail/parsed-email';
-import { safeHtml } from '@/lib/mail/safe-html';
+import { safeHtml, type InlineImage } from '@/lib/mail/safe-html';
 import type { OpenMessage } from '@/lib/reader/process/open-message';
 import { writeAll } from '@/lib/reader/process/output-writer';
 import { base64Of, chunksOf, textPiece, type Piece } from '@/lib/webhook/formats/shared/body';
@@ -17,17 +18,21 @@ export default async function html(message: OpenMessage, { remoteImages }: { rem
   const { html, attachments } = await message.parse();
   if (html === undefined) return undefined;
   const mark = randomUUID();
-  const inlineImages = new Map(
-    attachments.flatMap(({ contentId, contentType, sizeBytes }, index) => {
-      const image = { url: `data:${contentType};base64,${mark}${index}${mark}`, length: (sizeBytes * 4) / 3 };
-      return contentId && IMAGE_TYPE.test(contentType) ? [[contentId.toLowerCase(), image] as const] : [];
-    }),
-  );
+  const { base, locations } = await readContentLocations(message.raw);
+  const inlineImages = new Map<string, InlineImage>();
+  const locatedImages = new Map<string, InlineImage>();
+  for (const [index, { contentId, contentType, sizeBytes, position }] of attachments.entries()) {
+    if (!IMAGE_TYPE.test(contentType)) continue;
+    const image = { url: `data:${contentType};base64,${mark}${index}${mark}`, length: (sizeBytes * 4) / 3 };
+    const location = !position.within && locations.get(position.start);
+    if (contentId) inlineImages.set(contentId.toLowerCase(), image);
+    if (location) locatedImages.set(location, image);
+  }
   const imagePiece = ({ position }: ParsedAttachment): Piece =>
     async function* () {
       for await (const text of base64Of(readAttachment(message.raw, position))) yield Buffer.from(text, 'latin1');
     };
-  const pieces = safeHtml(html, { remoteImages, inlineImages })
+  const pieces = safeHtml(html, { remoteImages, inlineImages, locatedImages, base })
     .split(mark)
     .map((text, place) => (place % 2 ? imagePiece(attachments[Number(text)] as ParsedAttachment) : textPiece(text)));
   return writeAll(message.newOutput(), chunksOf(pieces));

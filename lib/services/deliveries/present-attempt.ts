@@ -75,7 +75,13 @@ function presentAttempt(attempt: StoredAttempt, start?: Buffer): Attempt {
   const outcome = hideInAnswer(attempt.outcome as Outcome, credentialsIn(inputs));
   return {
     ...summarizeAttempt(attempt),
-    request: { url, headers, bodySha256, ...presentBody(request, start) },
+    request: {
+      url,
+      headers,
+      bodySha256,
+      bodyHasSecret: credentialsIn(inputs).length > 0,
+      ...presentBody(request, start),
+    },
     response: outcome.status
       ? {
           status: outcome.status,

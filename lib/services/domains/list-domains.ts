@@ -5,6 +5,25 @@ import { db } from '@/lib/infra/db';
 import { createUncachedResolver, isNoRecord, type Resolve } from '@/lib/infra/dns';
 import { canonicalParts } from '@/lib/mail/address';
 
+async function addressesOf(resolve: Resolve, host: string): Promise<string[]> {
+  const lookUp = (type: 'A' | 'AAAA') =>
+    resolve(host, type).catch((error: unknown) => (isNoRecord(error) ? [] : Promise.reject(error)));
+  return host ? (await Promise.all([lookUp('A'), lookUp('AAAA')])).flat() : [];
+}
+
+/** RFC 5321 section 5.1: senders try the lowest number first, and choose at random among equals. */
+async function statusOf(resolve: Resolve, found: Domain['found']): Promise<Domain['status']> {
+  const { hostname } = config();
+  const first = found.filter(({ priority }) => priority === found[0]?.priority).map(({ value }) => value);
+  if (!first.includes(hostname)) return found.length ? 'elsewhere' : 'missing';
+  const rivals = first.filter((host) => host !== hostname);
+  if (!rivals.length) return 'verified';
+  // Several workers may each have a record. Such a name is ours when the hostname has all of its addresses.
+  const [ours = [], ...theirs] = await Promise.all([hostname, ...rivals].map((host) => addressesOf(resolve, host)));
+  const areOurs = theirs.every((addresses) => addresses.length && addresses.every((one) => ours.includes(one)));
+  return areOurs ? 'verified' : 'shared';
+}
+
 /** Asks DNS what it says now. */
 async function checkDomain(resolve: Resolve, name: string): Promise<Omit<Domain, 'routeCount'>> {
   const { hostname } = config();
@@ -15,9 +34,7 @@ async function checkDomain(resolve: Resolve, name: string): Promise<Omit<Domain,
     const found = answer
       .map(({ priority, exchange }) => ({ priority, value: exchange.toLowerCase() }))
       .sort((a, b) => a.priority - b.priority);
-    // Senders try the lowest number first, so being only a fallback is not enough.
-    const here = found.some(({ priority, value }) => value === hostname && priority === found[0]?.priority);
-    return { name, records, found, status: here ? 'verified' : found.length ? 'elsewhere' : 'missing' };
+    return { name, records, found, status: await statusOf(resolve, found) };
   } catch (error) {
     return { name, records, found: [], status: isNoRecord(error) ? 'missing' : 'unknown' };
   }

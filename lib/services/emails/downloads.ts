@@ -26,7 +26,7 @@ async function download(headers: Download['headers'], written: WrittenBytes): Pr
 }
 
 /** Always a download, which a browser may neither guess at nor run. */
-const fileHeaders = (fileName: string, type: string) => ({
+export const fileHeaders = (fileName: string, type: string) => ({
   'content-type': type,
   'content-disposition': contentDisposition(
     fileName

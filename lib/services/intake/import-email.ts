@@ -1,6 +1,7 @@
 import type { ImportQuery } from '@/lib/contracts/emails';
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
+import { formatLimit } from '@/lib/contracts/sizes';
 import { config } from '@/lib/infra/config';
 import { enqueue } from '@/lib/infra/queue';
 import { judgeRecipient } from '@/lib/mail/routing/judge-recipient';
@@ -14,7 +15,7 @@ async function spoolBody(spool: Spool, body: AsyncIterable<Uint8Array> | null) {
   let size = 0;
   for await (const chunk of body ?? []) {
     if ((size += chunk.length) > maxMessageBytes)
-      throw new ApiError('too_large', `A message may have ${maxMessageBytes} bytes at most.`);
+      throw new ApiError('too_large', `A message may have ${formatLimit(maxMessageBytes)} at most.`);
     await spool.write(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
   }
   if (!size) throw new ApiError('bad_request', 'Send the message as the body of the request.');

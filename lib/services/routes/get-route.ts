@@ -1,6 +1,6 @@
 import { notFound } from '@/lib/contracts/errors';
 import { db, type Transaction } from '@/lib/infra/db';
-import { opensAddress } from '@/lib/mail/routing/judge-recipient';
+import { bouncesWithout } from '@/lib/mail/routing/route-effects';
 import { currentSnapshot } from './snapshot';
 import { presentRoute } from './present-route';
 
@@ -11,10 +11,12 @@ export async function findRoute(tx: Transaction, id: string) {
 }
 
 export async function getRoute(id: string) {
-  const [route, { table }] = await Promise.all([findRoute(db(), id), currentSnapshot()]);
-  // Read as an address, the pattern's "*" is a character that only another wildcard fits.
-  const coveredByAnother = table
-    .routesFor(route.recipient.replace('@*.', '@**.'))
-    .some((other) => other.id !== id && opensAddress(other));
-  return { ...route, bouncesIfDeleted: opensAddress(route) && !coveredByAnother };
+  const [route, { routes }] = await Promise.all([findRoute(db(), id), currentSnapshot()]);
+  return {
+    ...route,
+    bouncesIfDeleted: bouncesWithout(
+      route,
+      routes.filter((other) => other.id !== id),
+    ),
+  };
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { db } from '@/lib/infra/db';
 import { singleton } from '@/lib/infra/singleton';
-import { RouteTable } from '@/lib/mail/routing/route-table';
+import { RouteTable, type RouteRule } from '@/lib/mail/routing/route-table';
 import { toRule } from './present-route';
 import { toEndpoint, type Endpoint } from './endpoint';
 
@@ -15,6 +15,7 @@ const TRUSTED_MS = 25;
 export interface Snapshot {
   version: number;
   deletionCount: number;
+  routes: RouteRule[];
   table: RouteTable;
   endpoints: Map<string, Endpoint>;
 }
@@ -40,12 +41,13 @@ async function check(startedAt: number): Promise<Snapshot> {
   if (state.snapshot?.version === counters.version) state.snapshot = { ...state.snapshot, ...counters };
   else {
     // As of one moment: a route whose webhook was missing here would take its mail nowhere.
-    const [routes, webhooks] = await db().$transaction(
+    const [rows, webhooks] = await db().$transaction(
       [db().route.findMany(), db().webhook.findMany({ where: { deletedAt: null } })],
       { isolationLevel: 'RepeatableRead' },
     );
     const endpoints = new Map(webhooks.map((webhook) => [webhook.id, toEndpoint(webhook)]));
-    state.snapshot = { ...counters, table: new RouteTable(routes.map(toRule)), endpoints };
+    const routes = rows.map(toRule);
+    state.snapshot = { ...counters, routes, table: new RouteTable(routes), endpoints };
   }
   state.trustedUntil = startedAt + TRUSTED_MS;
   return state.snapshot;

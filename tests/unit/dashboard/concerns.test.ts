@@ -29,4 +29,7 @@ test('only domains whose mail is known to go astray are told', () => {
   ];
   expect(titles({ domains: domains.slice(0, 4) })).toEqual(['Mail for c.example.com does not come here']);
   expect(titles({ domains })).toEqual(['Mail for 2 domains does not come here']);
+  expect(titles({ domains: [{ name: 'e.example.com', status: 'shared' }] })).toEqual([
+    'Some mail for e.example.com may not come here',
+  ]);
 });

@@ -1,6 +1,7 @@
 import NextAuth from 'next-auth';
 import type { NextRequest } from 'next/server';
 import { authOptions } from '@/app/_auth/auth-options';
+import { formatLimit } from '@/lib/contracts/sizes';
 
 const MAX_FORM_BYTES = 16_384;
 
@@ -24,7 +25,9 @@ export async function POST(request: NextRequest, context: Context): Promise<Resp
     ?.match(/^application\/x-www-form-urlencoded(; ?charset=[\w-]+)?$/i);
   if (!isForm) return new Response('Send a URL-encoded form.', { status: 415 });
   if (Number(request.headers.get('content-length') ?? Infinity) > MAX_FORM_BYTES) {
-    return new Response(`Send a form of at most ${MAX_FORM_BYTES} bytes, with its Content-Length.`, { status: 413 });
+    return new Response(`Send a form of at most ${formatLimit(MAX_FORM_BYTES)}, with its Content-Length.`, {
+      status: 413,
+    });
   }
   return GET(request, context);
 }

@@ -1,5 +1,6 @@
 import { api } from '@/app/v1/_api/implementer';
 import { dismissDelivery } from '@/lib/services/deliveries/dismiss-delivery';
+import { downloadBody } from '@/lib/services/deliveries/download-body';
 import { getDelivery } from '@/lib/services/deliveries/get-delivery';
 import { listDeliveries } from '@/lib/services/deliveries/list-deliveries';
 import { replayDelivery } from '@/lib/services/replays/replay-delivery';
@@ -10,6 +11,7 @@ import { startBulkReplay } from '@/lib/services/replays/start-bulk-replay';
 export const deliveries = {
   list: api.deliveries.list.handler(({ input }) => listDeliveries(input)),
   get: api.deliveries.get.handler(({ input }) => getDelivery(input.id)),
+  body: api.deliveries.body.handler(({ input, context }) => downloadBody(input.id, input.attempt, context.actor)),
   replay: api.deliveries.replay.handler(({ input, context }) => replayDelivery(input.id, context.actor)),
   dismiss: api.deliveries.dismiss.handler(({ input, context }) => dismissDelivery(input.id, context.actor)),
 };

@@ -2,6 +2,7 @@ import { api } from '@/app/v1/_api/implementer';
 import { backtestRoute } from '@/lib/services/processing/backtest-route';
 import { createRoute } from '@/lib/services/routes/create-route';
 import { deleteRoute } from '@/lib/services/routes/delete-route';
+import { foreseeEffects } from '@/lib/services/routes/foresee-effects';
 import { getRoute } from '@/lib/services/routes/get-route';
 import { listRoutes } from '@/lib/services/routes/list-routes';
 import { moveRoute } from '@/lib/services/routes/move-route';
@@ -14,5 +15,6 @@ export const routes = {
   update: api.routes.update.handler(({ input, context }) => updateRoute(input, context.actor)),
   delete: api.routes.delete.handler(({ input, context }) => deleteRoute(input.id, context.actor)),
   move: api.routes.move.handler(({ input, context }) => moveRoute(input, context.actor)),
+  effects: api.routes.effects.handler(async ({ input }) => ({ data: await foreseeEffects(input) })),
   backtest: api.routes.backtest.handler(({ input }) => backtestRoute(input.route)),
 };
