@@ -53,7 +53,7 @@ export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
         <thead>
           <Tr>
             {canAct && <SelectAll selection={selection} />}
-            <Th className="w-30 @max-4xl:hidden">Status</Th>
+            <Th className="w-40 @max-4xl:hidden">Status</Th>
             <Th>Email</Th>
             <Th className="w-[39%] @max-4xl:hidden">What happened</Th>
 

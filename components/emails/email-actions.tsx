@@ -12,11 +12,13 @@ import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import { api } from '@/lib/client/api';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import type { Email } from '@/lib/contracts/emails';
+import { useLastList } from './list/last-list';
 import { useReroute } from './reroute-button';
 import { SendToWebhookDialog } from './send-to-webhook-dialog';
 
 export function EmailActions({ email: { id, status }, deliveries }: { email: Email; deliveries: Delivery[] }) {
   const router = useRouter();
+  const list = useLastList();
   const [deleting, setDeleting] = useState(false);
   const canSend = useCan('operator') && status !== 'processing';
   const canDelete = useCan('admin');
@@ -25,7 +27,7 @@ export function EmailActions({ email: { id, status }, deliveries }: { email: Ema
     api.emails.delete.mutationOptions({
       onSuccess() {
         toast.success('The email is deleted');
-        router.replace('/emails');
+        router.replace(list);
       },
     }),
   );

@@ -30,9 +30,10 @@ export function EmailStatusBadge({ status }: { status: EmailStatus }) {
 }
 
 /** Marks what is not an ordinary email from a person. */
-export function EmailTags({ email: { kind, isSpam } }: { email: EmailSummary }) {
+export function EmailTags({ email: { kind, isSpam, status, unroutedRecipients } }: { email: EmailSummary }) {
   return (
     <>
+      {status !== 'unrouted' && unroutedRecipients.length > 0 && <Badge tone="accent">Partly unrouted</Badge>}
       {isSpam && <Badge tone="danger">Spam</Badge>}
       {kind && kind !== 'person' && <Badge>{EMAIL_KINDS[kind].label}</Badge>}
     </>

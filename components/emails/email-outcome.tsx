@@ -102,6 +102,15 @@ function Undelivered({ email: { id, status, matchedRoutes } }: { email: Email })
   );
 }
 
+function PartlyUnrouted({ email: { id, status, unroutedRecipients } }: { email: Email }) {
+  if (status === 'unrouted' || !unroutedRecipients.length) return null;
+  return (
+    <Notice tone="accent" title="Not routed for every recipient" action={<RerouteButton ids={[id]} size="sm" />}>
+      No route matched <Untrusted>{unroutedRecipients.join(', ')}</Untrusted>; the timeline says why.
+    </Notice>
+  );
+}
+
 /** The answer to "did you get my email?", before any detail. */
 export function EmailOutcome({ email, deliveries }: { email: Email; deliveries: Delivery[] }) {
   return (
@@ -110,6 +119,7 @@ export function EmailOutcome({ email, deliveries }: { email: Email; deliveries: 
         <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} all={deliveries} />
       ))}
       {!deliveries.length && <Undelivered email={email} />}
+      <PartlyUnrouted email={email} />
     </section>
   );
 }

@@ -14,7 +14,7 @@ import { Conversation, ConversationLink } from './conversation';
 import { EmailActions } from './email-actions';
 import { EmailStatusBadge, EmailTags, subjectOf } from './email-badges';
 import { EmailOutcome } from './email-outcome';
-import { lastList } from './list/last-list';
+import { useLastList } from './list/last-list';
 import { MessageCard } from './message/message-card';
 import { Timeline } from './timeline/timeline';
 
@@ -44,7 +44,7 @@ function Loading() {
 }
 
 export function EmailScreen({ id }: { id: string }) {
-  const back = { href: lastList(), label: 'Emails' };
+  const back = { href: useLastList(), label: 'Emails' };
   const query = useQuery({
     queryKey: api.emails.get.key({ input: { id } }),
     queryFn: () => readEmail(id),

@@ -8,13 +8,12 @@ import { useCan } from '@/components/team/viewer';
 import { Button, type ButtonProps } from '@/components/ui/button';
 import { api } from '@/lib/client/api';
 import { plural } from '@/lib/contracts/counts';
-import type { EmailStatus } from '@/lib/contracts/emails';
 
-function announce(results: { status: EmailStatus; deliveryIds: string[] }[]) {
+function announce(results: { unroutedRecipients: string[]; deliveryIds: string[] }[]) {
   const made = results.flatMap(({ deliveryIds }) => deliveryIds).length;
-  const unrouted = results.filter(({ status }) => status === 'unrouted').length;
-  const description = unrouted
-    ? `Still no route matches ${results.length === 1 ? 'it' : plural(unrouted, 'email')}.`
+  const unrouted = results.flatMap(({ unroutedRecipients }) => unroutedRecipients);
+  const description = unrouted.length
+    ? `Still no route matches ${unrouted.length === 1 ? unrouted[0] : plural(unrouted.length, 'recipient')}.`
     : undefined;
   if (made) toast.success(`Rerouted, with ${countDeliveries(made)} on the way`, { description });
   else

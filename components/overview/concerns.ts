@@ -85,7 +85,7 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
     ...when(unrouted, {
       tone: 'warning',
       title: `${plural(unrouted, 'email')} matched no route`,
-      detail: 'Such mail is kept, and can be rerouted once a route fits.',
+      detail: 'That is, for one recipient or for all. Such mail is kept, and can be rerouted once a route fits.',
       fix: 'See unrouted mail',
       href: `/emails?status=unrouted&${since}`,
     }),

@@ -34,7 +34,8 @@ export function RefusalsScreen() {
   const empty =
     q || since || until ? (
       <EmptyState icon={SearchX} title="No refused mail matches">
-        If it is not among the emails either, it has not reached Mailslot. Check the address, and its domain’s DNS.
+        Only the addresses of recent refusals were searched{(since || until) && ', in the chosen period'}. If it is not
+        among the emails either, check the address and its domain’s DNS.
       </EmptyState>
     ) : (
       <EmptyState icon={Ban} title="Nothing has been refused">
@@ -70,7 +71,7 @@ export function RefusalsScreen() {
                   <Th>Recipient</Th>
                   <Th className="@max-4xl:hidden">Why</Th>
                   <Th className="w-34 @max-4xl:hidden">Result</Th>
-                  <Th className="w-30 text-right @max-4xl:hidden">When</Th>
+                  <Th className="w-40 text-right @max-4xl:hidden">When</Th>
                   <Th className="w-30 @max-4xl:hidden">
                     <span className="sr-only">Fix</span>
                   </Th>

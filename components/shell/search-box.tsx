@@ -6,11 +6,12 @@ import { useRef, useState } from 'react';
 import { Input } from '@/components/ui/input';
 import { useShortcuts } from '@/components/ui/use-shortcuts';
 
-/** The one search box. A search starts afresh, without the list's filters, so that none hides what is looked for. */
+/** The one search box. A search keeps the list's period and drops its other filters, so that they do not hide what is looked for. */
 export function SearchBox() {
   const router = useRouter();
   const parameters = useSearchParams();
-  const searched = (usePathname() === '/emails' && parameters.get('q')) || '';
+  const isOnList = usePathname() === '/emails';
+  const searched = (isOnList && parameters.get('q')) || '';
   const [draft, setDraft] = useState({ searched, text: searched });
   if (draft.searched !== searched) setDraft({ searched, text: searched });
 
@@ -29,7 +30,11 @@ export function SearchBox() {
       onSubmit={(event) => {
         event.preventDefault();
         const q = draft.text.trim();
-        router.push(q ? `/emails?${new URLSearchParams({ q })}` : '/emails');
+        // The address bar has a period that was just chosen before the router does.
+        const shown = new URLSearchParams(isOnList ? location.search : '');
+        const period = [...shown].filter(([name]) => name === 'since' || name === 'until');
+        const next = new URLSearchParams([...(q ? [['q', q]] : []), ...period]).toString();
+        router.push(next ? `/emails?${next}` : '/emails');
         input.current?.blur();
       }}
     >
@@ -39,7 +44,7 @@ export function SearchBox() {
         type="search"
         aria-label="Search emails"
         aria-keyshortcuts="/"
-        placeholder="Search by address, subject, words or id"
+        placeholder="Search by address, words, id, from: or to:"
         maxLength={1000}
         value={draft.text}
         onChange={(event) => setDraft({ searched, text: event.target.value })}

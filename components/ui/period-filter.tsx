@@ -8,7 +8,7 @@ import { moment } from '@/lib/contracts/fields';
 import { Button } from './button';
 import { Field } from './field';
 import { Input } from './input';
-import { shortTime } from './time';
+import { describePeriod, toInputs, toMoment, type Period } from './period';
 
 const HOUR = 3_600_000;
 const PRESETS = { 'Last hour': 1, 'Last 24 hours': 24, 'Last 7 days': 7 * 24, 'Last 30 days': 30 * 24 };
@@ -18,24 +18,7 @@ const parseAsMoment = createParser({ parse: (text) => moment.safeParse(text).dat
 /** For `useQueryStates`. The URL holds fixed times, so that a shared link shows the same rows tomorrow. */
 export const periodParsers = { since: parseAsMoment, until: parseAsMoment };
 
-interface Period {
-  since: string | null;
-  until: string | null;
-}
-
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * HOUR).toISOString();
-
-function toLocalInput(time: string | null) {
-  if (!time) return '';
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
-function describe({ since, until }: Period) {
-  const [from, to] = [since, until].map((time) => time && shortTime.format(new Date(time)));
-  if (from && to) return `${from} to ${to}`;
-  return (from && `Since ${from}`) || (to && `Before ${to}`) || 'Any time';
-}
 
 interface PeriodFilterProps {
   value: Period;
@@ -49,23 +32,34 @@ function ExactPeriod({ value, onChange, withoutEnd }: PeriodFilterProps) {
   function apply(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    const read = (name: string) => (form.get(name) ? new Date(String(form.get(name))).toISOString() : null);
-    const [since, until] = [read('since'), read('until')];
-    if (since && until && until <= since) setError('Choose an end that is after the start.');
+    const read = (end: keyof Period) => ({
+      day: String(form.get(end) ?? ''),
+      time: String(form.get(`${end}Time`) ?? ''),
+    });
+    const [since, until] = [toMoment('since', read('since')), toMoment('until', read('until'))];
+    if ((!since && read('since').time) || (!until && read('until').time)) setError('Choose a day for the time.');
+    else if (since && until && until <= since) setError('Choose an end that is after the start.');
     else onChange({ since, until });
   }
 
-  const input = (name: keyof Period) => (
-    <Input type="datetime-local" name={name} max="9999-12-30T00:00" defaultValue={toLocalInput(value[name])} />
-  );
+  function inputs(end: keyof Period, label: string, timeLabel: string) {
+    const { day, time } = toInputs(end, value[end]);
+    return (
+      <div className="grid grid-cols-[1fr_8rem] items-end gap-2">
+        <Field label={label}>
+          <Input type="date" name={end} max="9999-12-30" defaultValue={day} />
+        </Field>
+        <Input type="time" name={`${end}Time`} aria-label={timeLabel} defaultValue={time} />
+      </div>
+    );
+  }
   return (
     <form onSubmit={apply} className="-mx-1 mt-1 grid gap-3 border-t px-3 pt-3 pb-2">
-      <Field label="From">{input('since')}</Field>
-      {!withoutEnd && (
-        <Field label="Until" error={error}>
-          {input('until')}
-        </Field>
-      )}
+      {inputs('since', 'From', 'Start time')}
+      {!withoutEnd && inputs('until', 'Until', 'End time')}
+      <p role={error && 'alert'} className={error ? 'text-xs text-danger' : 'text-xs text-muted'}>
+        {error ?? 'Without a time, the whole day counts.'}
+      </p>
       <Button type="submit">Apply</Button>
     </form>
   );
@@ -81,7 +75,7 @@ export function PeriodFilter({ value, onChange, withoutEnd }: PeriodFilterProps)
     <Popover.Root open={open} onOpenChange={setOpen}>
       <Popover.Trigger asChild>
         <Button className="font-normal">
-          <CalendarDays className="text-muted" /> {describe(value)}
+          <CalendarDays className="text-muted" /> {describePeriod(value)}
         </Button>
       </Popover.Trigger>
       <Popover.Portal>
@@ -90,7 +84,7 @@ export function PeriodFilter({ value, onChange, withoutEnd }: PeriodFilterProps)
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          className="z-40 grid w-64 animate-appear rounded-lg border bg-surface p-1 shadow-lg dark:border-line-strong"
+          className="z-40 grid w-80 animate-appear rounded-lg border bg-surface p-1 shadow-lg dark:border-line-strong"
         >
           {Object.entries({ 'Any time': 0, ...PRESETS }).map(([label, hours]) => (
             <Button

@@ -14,18 +14,23 @@ const formats = {
   full: local({ dateStyle: 'medium', timeStyle: 'short' }),
 };
 export const shortTime = local({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+const withWeekday = local({ weekday: 'short', month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const otherYear = local({ dateStyle: 'medium' });
+
+/** This week and the last, when people say "on Tuesday". */
+const WEEKDAY_MINUTES = 14 * 24 * 60;
 
 function recent(date: Date, now: number) {
   const minutes = Math.floor((now - date.getTime()) / MINUTE);
   if (Math.abs(minutes) <= 1 && minutes < 1) return 'just now';
   if (minutes > 0 && minutes < 60) return `${minutes} min ago`;
+  if (Math.abs(minutes) < WEEKDAY_MINUTES) return withWeekday.format(date);
   return (date.getFullYear() === new Date(now).getFullYear() ? shortTime : otherYear).format(date);
 }
 
 interface TimeProps {
   value: string;
-  /** `recent`: "5 min ago" within the hour, else the date and time. */
+  /** `recent`: "5 min ago" within the hour, else the date and time, with the weekday for two weeks. */
   format?: 'recent' | keyof typeof formats;
   className?: string;
 }

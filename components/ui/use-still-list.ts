@@ -6,13 +6,16 @@ interface Page<Row> {
 }
 
 /** The rows on screen, and the page as it would be if it were opened now. */
-type StillPage<Row> = Page<Row> & { latest: Page<Row> };
+type StillPage<Row, Listed> = Page<Row> & { latest: Listed };
 
-type List<Row> = (only: { ids?: string[] }) => Promise<Page<Row>>;
+type List<Row, Listed> = (only: { ids?: string[] }) => Promise<Listed & Page<Row>>;
 
-const caughtUp = <Row>(latest: Page<Row>) => ({ ...latest, latest });
+const caughtUp = <Listed extends object>(latest: Listed) => ({ ...latest, latest });
 
-async function refresh<Row extends { id: string }>(list: List<Row>, shown?: Page<Row>): Promise<StillPage<Row>> {
+async function refresh<Row extends { id: string }, Listed extends Page<Row>>(
+  list: List<Row, Listed>,
+  shown?: Page<Row>,
+): Promise<StillPage<Row, Listed>> {
   const latest = await list({});
   if (!shown?.data.length) return caughtUp(latest);
   const ids = shown.data.map(({ id }) => id);
@@ -25,11 +28,14 @@ async function refresh<Row extends { id: string }>(list: List<Row>, shown?: Page
  * A live page of a list whose rows do not jump. They are kept up to date, and leave when they no longer match,
  * but new ones are only counted until `arrivals.show`.
  */
-export function useStillList<Row extends { id: string }>(queryKey: QueryKey, list: List<Row>) {
+export function useStillList<Row extends { id: string }, Listed extends Page<Row>>(
+  queryKey: QueryKey,
+  list: List<Row, Listed>,
+) {
   const queryClient = useQueryClient();
   const query = useQuery({
     queryKey,
-    queryFn: () => refresh(list, queryClient.getQueryData<StillPage<Row>>(queryKey)),
+    queryFn: () => refresh(list, queryClient.getQueryData<Page<Row>>(queryKey)),
     refetchInterval: 2500,
     // Long enough to open a row and come back to the same place.
     gcTime: 60_000,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { download } from './download';
-import { byId, flag, id, listOf, pageOf, paging, period, time, typedText, word } from './fields';
+import { byId, flag, id, listOf, pageOf, paging, period, time, word } from './fields';
 import { operation } from './operation';
+import { exactFilters, notSearched, parseSearch, searchMatch, searchText } from './search';
 import { timelineEntry } from './timeline';
 import { authentication, emailKind, spamVerdict } from './verdicts';
 
@@ -20,7 +21,9 @@ export const emailSummary = z.object({
   from: mailbox.nullable(),
   subject: z.string().nullable(),
   preview: z.string().nullable(),
-  attachmentCount: z.int(),
+  attachmentCount: z.int().describe('All of `attachments`, inline images included.'),
+  inlineImageCount: z.int().describe('Those among them that are pictures in the HTML, such as a logo.'),
+  unroutedRecipients: z.array(z.string()).describe('Those that no route matched, also when others were delivered.'),
   kind: emailKind.nullable(),
   isSpam: z.boolean().nullable(),
   threadId: z.string().nullable(),
@@ -68,20 +71,32 @@ const email = emailSummary.extend({
 });
 export type Email = z.infer<typeof email>;
 
-export const searchText = typedText(1000);
-
 const emailQuery = z.strictObject({
   ...paging,
   ...period,
   q: searchText
+    .superRefine((q, context) => {
+      const { problem } = parseSearch(q);
+      if (problem) context.addIssue(problem);
+    })
     .optional()
-    .describe('Words of the subject, addresses, body or file names; or an email id, event id or Message-ID.'),
-  status: word(emailStatus).optional(),
+    .describe('Words, addresses, and filters such as `from:ada@example.org`; or an email id, event id or Message-ID.'),
+  near: flag
+    .optional()
+    .describe('Gives, in place of the emails that have the address in `q`, those that nearly match it.'),
+  ...exactFilters.shape,
+  status: word(emailStatus).optional().describe('`unrouted` lists every email with `unroutedRecipients`.'),
   routeId: id.optional(),
   threadId: id.optional(),
   ids: listOf(id, 200).optional(),
 });
 export type EmailQuery = z.infer<typeof emailQuery>;
+
+const foundEmails = pageOf(
+  emailSummary.extend({ matches: z.array(searchMatch).optional().describe('Why `q`, `from` or `to` found it.') }),
+).extend({ notSearched: notSearched.optional() });
+export type FoundEmails = z.infer<typeof foundEmails>;
+export type FoundEmail = FoundEmails['data'][number];
 
 // An unescaped "+" in a query arrives as a space.
 const envelopeAddress = z
@@ -97,10 +112,15 @@ const importQuery = z.strictObject({
 });
 export type ImportQuery = z.infer<typeof importQuery>;
 
-const rerouted = z.object({ emailId: z.string(), status: emailStatus, deliveryIds: z.array(z.string()) });
+const rerouted = z.object({
+  emailId: z.string(),
+  status: emailStatus,
+  deliveryIds: z.array(z.string()),
+  unroutedRecipients: z.array(z.string()),
+});
 
 export const emails = {
-  list: operation('viewer', 'GET', '/emails', 'List and search emails').input(emailQuery).output(pageOf(emailSummary)),
+  list: operation('viewer', 'GET', '/emails', 'List and search emails').input(emailQuery).output(foundEmails),
   import: operation('admin', 'POST', '/emails', 'Import a message', {
     successStatus: 202,
     inputStructure: 'detailed',

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { download } from './download';
-import { searchText } from './emails';
 import { pageOf, paging, period, id, time } from './fields';
 import { operation } from './operation';
+import { searchText } from './search';
 import { httpUrl } from './webhook-fields';
 import { cause } from './attempts';
 
@@ -34,7 +34,9 @@ export type Refusal = z.infer<typeof refusal>;
 const refusalQuery = z.strictObject({
   ...paging,
   ...period,
-  q: searchText.optional().describe('Part of the recipient or the sender.'),
+  q: searchText
+    .optional()
+    .describe('The recipient or the sender: a whole address, a part of one, or `from:` and `to:`.'),
 });
 export type RefusalQuery = z.infer<typeof refusalQuery>;
 

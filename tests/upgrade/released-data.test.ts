@@ -67,6 +67,10 @@ describe.each(RELEASES)('the data of release $version (storage format $storageFo
     // `toMatchObject` lets a later release add keys. The tests that change something come after those that compare.
     test('lists, searches and settings are as they were', async () => {
       const ids = Object.values(old.emails).map(({ email }) => email.id);
+      await until(
+        'old mail to be indexed again',
+        async () => !(await mailslot.api('GET', '/v1/emails?q=any')).notSearched.receivedUntil,
+      );
       expect(await showLists(mailslot, ids)).toMatchObject(old.lists);
     });
 

@@ -1,6 +1,7 @@
 import type { Schedule } from '@/lib/infra/queue';
 import { raiseAlerts } from '@/lib/services/alerts/raise-alerts';
 import { sendAlerts } from '@/lib/services/alerts/send-alerts';
+import { REINDEX_INTERVAL_MS, reindexEmails } from '@/lib/services/processing/reindex-emails';
 import { TIDY_INTERVAL_MS, tidySearchIndex } from '@/lib/services/processing/tidy-search-index';
 import { enforceRetention } from '@/lib/services/retention/enforce-retention';
 import { foldStats } from '@/lib/services/stats/fold-stats';
@@ -19,6 +20,7 @@ export interface Chore extends Schedule {
 export const CHORES: Chore[] = [
   { name: 'alerts', everyMs: 2 * SECOND, run: () => raiseAlerts().then(sendAlerts) },
   { name: 'search-index', everyMs: TIDY_INTERVAL_MS, run: tidySearchIndex },
+  { name: 'reindex', everyMs: REINDEX_INTERVAL_MS, run: reindexEmails },
   { name: 'orphans', everyMs: 5 * SECOND, run: removeOrphans },
   { name: 'retention', everyMs: 10 * MINUTE, run: enforceRetention },
   { name: 'statistics', everyMs: 60 * MINUTE, run: foldStats },

@@ -19,6 +19,8 @@ const parsers = {
   ...periodParsers,
 };
 
+export const NO_FILTERS = { status: null, routeId: null, threadId: null, since: null, until: null };
+
 export type EmailFilter = Pick<EmailQuery, keyof typeof parsers>;
 
 export function useEmailFilter() {

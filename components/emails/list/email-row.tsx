@@ -3,14 +3,29 @@ import Link from 'next/link';
 import { EmailStatusBadge, EmailTags, senderOf, subjectOf } from '@/components/emails/email-badges';
 import { Address } from '@/components/ui/address';
 import { SelectRow, type Selection } from '@/components/ui/selection';
-import { rowLink, Td, Tr } from '@/components/ui/table';
+import { rowLink, Td, Th, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { plural } from '@/lib/contracts/counts';
-import type { EmailSummary } from '@/lib/contracts/emails';
+import type { FoundEmail } from '@/lib/contracts/emails';
+import { MatchReasons } from './match-reasons';
 
-export function EmailRow({ email, selection }: { email: EmailSummary; selection?: Selection }) {
-  const { id, from, envelope, preview, attachmentCount, status, receivedAt } = email;
+export function EmailColumns() {
+  return (
+    <>
+      <Th className="w-[19%] @max-2xl:hidden">From</Th>
+      <Th>Subject</Th>
+      <Th className="w-[18%] @max-4xl:hidden">To</Th>
+      <Th className="w-28 @max-2xl:hidden">Status</Th>
+      <Th className="w-38 text-right @max-2xl:hidden">Received</Th>
+    </>
+  );
+}
+
+export function EmailRow({ email, selection }: { email: FoundEmail; selection?: Selection }) {
+  const { id, from, envelope, preview, status, receivedAt, matches = [] } = email;
+  const attachmentCount = email.attachmentCount - email.inlineImageCount;
+  const unrouted = status === 'unrouted' ? [] : email.unroutedRecipients;
   const sender = <Untrusted>{senderOf(email)}</Untrusted>;
   return (
     <Tr>
@@ -41,6 +56,12 @@ export function EmailRow({ email, selection }: { email: EmailSummary; selection?
             <EmailStatusBadge status={status} />
           </span>
         </div>
+        {unrouted.length > 0 && (
+          <p className="line-clamp-2 text-xs/5">
+            No route matched <Untrusted className="font-medium">{unrouted.join(', ')}</Untrusted>
+          </p>
+        )}
+        {matches.length > 0 && <MatchReasons matches={matches} />}
       </Td>
       <Td className="text-muted @max-4xl:hidden">
         <p className="truncate">

@@ -8,34 +8,44 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { LinkButton } from '@/components/ui/link-button';
+import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager, usePaging } from '@/components/ui/pager';
 import { QueryState } from '@/components/ui/query-state';
 import { RowKeys, RowKeysHint } from '@/components/ui/row-keys';
 import { SelectAll, SelectionBar, useSelection } from '@/components/ui/selection';
 import { SkeletonRows } from '@/components/ui/skeleton';
-import { Table, Th, Tr } from '@/components/ui/table';
+import { Table, Tr } from '@/components/ui/table';
 import { Untrusted } from '@/components/ui/untrusted';
 import { useStillList } from '@/components/ui/use-still-list';
 import { client } from '@/lib/client/api';
-import { EmailFilters, useEmailFilter, type EmailFilter } from './email-filters';
-import { EmailRow } from './email-row';
+import { parseSearch } from '@/lib/contracts/search';
+import { EmailFilters, NO_FILTERS, useEmailFilter, type EmailFilter } from './email-filters';
+import { EmailColumns, EmailRow } from './email-row';
 import { useRememberList } from './last-list';
+import { NearMatches } from './near-matches';
 import { RefusedMatches } from './refused-matches';
+import { NotSearchedNotices, WhatWasSearched } from './search-scope';
 
 function NoEmails() {
   const { filter, isFiltered, change } = useEmailFilter();
   const isAdmin = useCan('admin');
   if (isFiltered) {
+    const isNarrowed = filter.q && Object.keys(filter).length > 1;
+    const actions = (
+      <>
+        {isNarrowed && <Button onClick={() => change({ ...NO_FILTERS, q: filter.q })}>Search all emails</Button>}
+        <Button onClick={() => change(null)}>Show all emails</Button>
+      </>
+    );
     return (
-      <EmptyState
-        icon={SearchX}
-        title="No emails match"
-        action={<Button onClick={() => change(null)}>Show all emails</Button>}
-      >
-        {filter.q
-          ? 'Try the sender’s address, one word of the subject, or a pasted id. If it is not among the refused mail either, it has not reached Mailslot.'
-          : 'None fits these filters. One that does appears here as it arrives.'}
+      <EmptyState icon={SearchX} title="No emails match" action={actions}>
+        {filter.q ? (
+          <WhatWasSearched q={filter.q} />
+        ) : (
+          'None fits these filters. One that does appears here as it arrives.'
+        )}
+        {isNarrowed && <p className="mt-2 text-ink">Only the emails that fit the filters above were searched.</p>}
       </EmptyState>
     );
   }
@@ -60,17 +70,19 @@ function describe({ q, threadId, status }: EmailFilter) {
     );
   }
   if (threadId) return 'The emails of one conversation.';
-  if (status === 'unrouted') return 'No route matched these. Once the routes are right, select them and reroute.';
+  if (status === 'unrouted')
+    return 'No route matched these, or one of their recipients. Once the routes are right, select them and reroute.';
   return 'Everything that Mailslot has accepted, newest first.';
 }
 
-export function EmailsScreen() {
+function Results() {
   const { filter } = useEmailFilter();
   const paging = usePaging();
   const input = { ...filter, cursor: paging.cursor };
   const { query, rows, arrivals } = useStillList(['emails', input], (only) =>
     client.emails.list({ ...input, ...only }),
   );
+  const notSearched = query.data?.latest.notSearched;
   const selection = useSelection(rows);
   useRememberList();
   const canSelect = useCan('operator');
@@ -81,11 +93,7 @@ export function EmailsScreen() {
         <thead>
           <Tr>
             {canSelect && <SelectAll selection={selection} />}
-            <Th className="w-[19%] @max-2xl:hidden">From</Th>
-            <Th>Subject</Th>
-            <Th className="w-[18%] @max-4xl:hidden">To</Th>
-            <Th className="w-28 @max-2xl:hidden">Status</Th>
-            <Th className="w-30 text-right @max-2xl:hidden">Received</Th>
+            <EmailColumns />
           </Tr>
         </thead>
         <tbody>
@@ -99,8 +107,7 @@ export function EmailsScreen() {
 
   return (
     <>
-      <PageHeader title="Emails" description={describe(filter)} />
-      <EmailFilters />
+      {notSearched && <NotSearchedNotices notSearched={notSearched} />}
       {filter.q && <RefusedMatches q={filter.q} since={filter.since} until={filter.until} />}
       <Card flush className="@container">
         <ArrivalsButton arrivals={arrivals} one="email" many="emails" />
@@ -110,9 +117,30 @@ export function EmailsScreen() {
         <Pager paging={paging} nextCursor={query.data?.nextCursor} />
       </Card>
       {rows.length > 0 && <RowKeysHint canSelect={canSelect} />}
+      {query.data && parseSearch(filter.q).addresses.length > 0 && (
+        <NearMatches filter={filter} isIndexing={Boolean(notSearched?.receivedUntil)} />
+      )}
       <SelectionBar selection={selection}>
         <RerouteButton ids={selection.ids} variant="primary" onDone={selection.clear} />
       </SelectionBar>
+    </>
+  );
+}
+
+export function EmailsScreen() {
+  const { filter } = useEmailFilter();
+  const { problem } = parseSearch(filter.q);
+  return (
+    <>
+      <PageHeader title="Emails" description={describe(filter)} />
+      <EmailFilters />
+      {problem ? (
+        <Notice tone="warning" title="Nothing was searched">
+          {problem}
+        </Notice>
+      ) : (
+        <Results />
+      )}
     </>
   );
 }

@@ -24,13 +24,18 @@ function FileName({ name }: { name: string }) {
   );
 }
 
-export function Attachments({ email: { id: emailId, attachments } }: { email: Email }) {
+export function Attachments({ email: { id: emailId, attachments, inlineImageCount } }: { email: Email }) {
   const [showAll, setShowAll] = useState(false);
   if (!attachments.length) return null;
   const shown = showAll ? attachments : attachments.slice(0, SHOWN_AT_FIRST);
+  const attached = attachments.length - inlineImageCount;
+  const counts = [
+    attached && plural(attached, 'attachment'),
+    inlineImageCount && plural(inlineImageCount, 'inline image'),
+  ];
   return (
     <div className="border-t p-4">
-      <h2 className="mb-2 text-xs font-medium text-muted">{plural(attachments.length, 'attachment')}</h2>
+      <h2 className="mb-2 text-xs font-medium text-muted">{counts.filter(Boolean).join(' and ')}</h2>
       <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2">
         {shown.map(({ id, fileName, contentType, sizeBytes, isInline }) => {
           const Icon = contentType.startsWith('image/') ? FileImage : File;

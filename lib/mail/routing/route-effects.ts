@@ -27,7 +27,7 @@ function meeting(conditions: Condition[]) {
 function outcomeOf(routes: readonly RouteRule[], conditions: Condition[]) {
   const passes = meeting(conditions);
   const refusal = judgeAddress(routes, passes);
-  const recipient = { address: '', routes: routes.filter((route) => !rejectAction(route)), isPostmaster: false };
+  const recipient = { address: '', routes: routes.filter((route) => !rejectAction(route)) };
   const { record } = routeEmail(refusal ? [] : [recipient], (test) => ({ ...test, passed: passes(test) }));
   const ids = new Set(record[0]?.routes.filter(({ result }) => result === 'matched').map(({ id }) => id));
   return { refusal, matched: routes.filter(({ id }) => ids.has(id)) };

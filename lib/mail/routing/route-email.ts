@@ -6,12 +6,9 @@ import { byRunningOrder, type RouteRule, type RouteTable } from './route-table';
 
 const MAX_UNMATCHED_ON_RECORD = 50;
 
-export type RoutingOutcome = 'webhook' | 'stored' | 'unrouted';
-
 export interface RecipientRoutes {
   address: string;
   routes: RouteRule[];
-  isPostmaster: boolean;
 }
 
 /** One recipient led to one webhook, first by this route. */
@@ -22,7 +19,6 @@ export interface Match {
 }
 
 export interface Routing {
-  outcome: RoutingOutcome;
   /** In the routes' running order. */
   matches: Match[];
   record: RoutingRun['recipients'];
@@ -35,18 +31,16 @@ export const routesForRecipients = (table: RouteTable, recipients: string[]): Re
   recipients.map((address) => ({
     address,
     routes: table.routesFor(address).filter((route) => !rejectAction(route)),
-    isPostmaster: table.isPostmaster(address),
   }));
 
 export function routeEmail(recipients: RecipientRoutes[], test: (condition: Condition) => TestedCondition): Routing {
-  const routing: Routing = { outcome: 'unrouted', matches: [], record: [] };
+  const routing: Routing = { matches: [], record: [] };
 
-  for (const { address, routes, isPostmaster } of recipients) {
+  for (const { address, routes } of recipients) {
     const steps: RouteStep[] = [];
     const reached = new Set<string>();
     let stopped = false;
     let unmatched = 0;
-    if (isPostmaster) routing.outcome = 'stored';
 
     for (const route of routes) {
       const conditions: TestedCondition[] = route.enabled && !stopped ? route.conditions.map(test) : [];
@@ -67,7 +61,6 @@ export function routeEmail(recipients: RecipientRoutes[], test: (condition: Cond
       if (result !== 'matched') continue;
 
       stopped = stop;
-      routing.outcome = 'stored';
       for (const action of actions) {
         if (action.type !== 'webhook' || reached.has(action.webhookId)) continue;
         reached.add(action.webhookId);
@@ -78,7 +71,6 @@ export function routeEmail(recipients: RecipientRoutes[], test: (condition: Cond
     routing.record.push({ address, routes: steps, omitted });
   }
 
-  if (routing.matches.length) routing.outcome = 'webhook';
   routing.matches.sort((a, b) => (a.route === b.route ? 0 : byRunningOrder(a.route, b.route)));
   return routing;
 }

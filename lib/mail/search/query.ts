@@ -1,33 +1,62 @@
-import { spellingsOfPart } from '@/lib/mail/address';
-import { addressTerm, messageIdTerm, routeTerm } from './terms';
-import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
-
-const MAX_PIECES = 30;
-const MIN_PREFIX_LENGTH = 3;
+import { isWholeAddress, type ExactFilters, type TypedSearch } from '@/lib/contracts/search';
+import { emailKind } from '@/lib/contracts/verdicts';
+import { canonicalAddress } from './addresses';
+import {
+  addressTerm,
+  addressTermStart,
+  messageIdTerm,
+  ROLES,
+  routeTerm,
+  tailTerm,
+  traitsTerm,
+  widerFormTerm,
+  type Role,
+} from './terms';
+import { MAX_PIECES, wantedPart, wantedWords } from './wanted-words';
 
 const exactTerm = (term: string) => `'${term.replace(/['\\]/g, '$&$&')}'`;
 const termsStarting = (start: string) => `${exactTerm(start)}:*`;
-
-function wordQuery(text: string, mayBeUnfinished: boolean): string {
-  if (!isUnspaced(text))
-    return (mayBeUnfinished && text.length >= MIN_PREFIX_LENGTH ? termsStarting : exactTerm)(wordTerm(text));
-  const pairs = characterPairs(text).slice(0, -1);
-  return pairs.length ? pairs.map(exactTerm).join(' & ') : termsStarting(text);
-}
+const anyOf = (queries: string[]) => `(${queries.join(' | ')})`;
 
 /** What was typed between two spaces is either words, or a part of an address. */
 function pieceQuery(piece: string, isLast: boolean): string[] {
-  const words = [...new Set(wordsOf(piece))];
-  if (!words.length) return [];
-  const asWords = words.map((word) => wordQuery(word, isLast && words.length === 1)).join(' & ');
-  const bare = (text: string) => text.replace(/^[<("']*(mailto:)?|[>)"',;:.]+$/gi, '');
-  // Mail from before both spellings of a domain were indexed has only one. A plain word is not taken for a domain.
-  const spellings = /[@.]|xn--/i.test(bare(piece)) ? spellingsOfPart(bare(piece)) : [piece];
-  const asAddress = spellings
-    .map((spelling) => bare(foldForSearch(spelling)))
-    .filter((part) => part.length >= MIN_PREFIX_LENGTH)
-    .map((part) => termsStarting(addressTerm(part)));
-  return [`(${[asWords, ...asAddress].join(' | ')})`];
+  const asWords = wantedWords(piece, isLast).map((way) =>
+    way.map(({ term, isStart }) => (isStart ? termsStarting : exactTerm)(term)).join(' & '),
+  );
+  if (!asWords.length) return [];
+  const part = wantedPart(piece);
+  return [anyOf([...asWords, ...(part ? [tailTerm(part), addressTermStart(part)].map(termsStarting) : [])])];
+}
+
+function addressQuery(typed: string): string {
+  const address = canonicalAddress(typed);
+  if (!isWholeAddress(typed)) return termsStarting(addressTermStart(address));
+  return anyOf(ROLES.map((role) => exactTerm(addressTerm(address, role))));
+}
+
+/** Emails that lack the addresses, but have their words, a longer address that contains them, or a tagged one. */
+function nearQuery(addresses: string[]): string {
+  const loose = addresses.map((address) =>
+    anyOf([...pieceQuery(address, false), termsStarting(addressTermStart(`${canonicalAddress(address)} `))]),
+  );
+  return `(${loose.join(' & ')} & !(${addresses.map(addressQuery).join(' & ')}))`;
+}
+
+function roleQuery(role: Role, filter?: string): string[] {
+  if (!filter) return [];
+  const address = canonicalAddress(filter);
+  return [anyOf([addressTerm(address, role), widerFormTerm(address, role)].map(exactTerm))];
+}
+
+function traitsQuery({ kind, spam, hasAttachment }: ExactFilters): string[] {
+  if ((kind ?? spam ?? hasAttachment) === undefined) return [];
+  const either = (flag?: boolean) => (flag === undefined ? [false, true] : [flag]);
+  const terms = (kind ? [kind] : emailKind.options).flatMap((kind) =>
+    either(spam).flatMap((spam) =>
+      either(hasAttachment).map((hasAttachment) => traitsTerm({ kind, spam, hasAttachment })),
+    ),
+  );
+  return [anyOf(terms.map(exactTerm))];
 }
 
 /** In PostgreSQL's tsquery syntax. An email is found by all of the parts together, or by the alternative. */
@@ -36,16 +65,27 @@ export interface Search {
   alternative?: string;
 }
 
-/** For what a person typed, among the emails that a route matched. */
-export function searchFor(typed?: string, routeId?: string): Search | undefined {
-  const ofRoute = routeId ? [exactTerm(routeTerm(routeId))] : [];
-  if (!typed) return routeId ? { parts: ofRoute } : undefined;
-  const pieces = typed.split(/\s+/).slice(0, MAX_PIECES);
-  const parts = pieces.flatMap((piece, index) => pieceQuery(piece, index === pieces.length - 1));
-  const asMessageId = [exactTerm(messageIdTerm(typed.replace(/^message-id:\s*/i, ''))), ...ofRoute];
-  return parts.length
-    ? { parts: [...parts, ...ofRoute], alternative: asMessageId.join(' & ') }
-    : { parts: asMessageId };
+export interface Wanted extends TypedSearch {
+  routeId?: string;
+  /** The near matches of the addresses, in place of the emails that have them. */
+  near?: boolean;
+}
+
+export const asMessageId = (text: string) => text.replace(/^message-id:\s*/i, '');
+
+/** Nothing when all emails are wanted. */
+export function searchFor({ text, addresses, pieces, filters, routeId, near }: Wanted): Search | undefined {
+  const limits = [
+    ...filters.flatMap((one) => [...roleQuery('from', one.from), ...roleQuery('to', one.to), ...traitsQuery(one)]),
+    ...(routeId ? [exactTerm(routeTerm(routeId))] : []),
+  ];
+  if (!text) return limits.length ? { parts: limits } : undefined;
+  const words = pieces.slice(0, MAX_PIECES).flatMap((piece, index, all) => pieceQuery(piece, index === all.length - 1));
+  const messageId = exactTerm(messageIdTerm(asMessageId(text)));
+  if (near) return { parts: [`(${nearQuery(addresses)} & !${messageId})`, ...words, ...limits] };
+  const parts = [...addresses.map(addressQuery), ...words];
+  const byMessageId = [messageId, ...limits];
+  return parts.length ? { parts: [...parts, ...limits], alternative: byMessageId.join(' & ') } : { parts: byMessageId };
 }
 
 export const toTsquery = ({ parts, alternative }: Search) =>

@@ -1,22 +1,49 @@
-import { spellingsOf } from '@/lib/mail/address';
+import type { EmailKind } from '@/lib/contracts/verdicts';
+import type { Digest } from '@/lib/mail/digest';
+import { isInlineImage } from '@/lib/mail/inline-image';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { messageKey } from '@/lib/mail/thread';
-import { characterPairs, foldForSearch, isUnspaced, wordsOf, wordTerm } from './words';
+import { canonicalAddress, MAX_ADDRESS_LENGTH, spellingsOf, widerForms } from './addresses';
+import { foldForSearch, forEachWord, termsOfWord } from './words';
 
-const MAX_BODY_CHARACTERS = 1_000_000;
-const MAX_ADDRESSES = 200;
+/** Mail of an earlier version is indexed again. The index `reading_old_terms` has this number too. */
+export const TERMS_VERSION = 2;
+
+/** Further addresses of the header are found only as a whole. */
+const MAX_ADDRESSES_IN_PARTS = 200;
+const MAX_ADDRESSES = 10_000;
 /** A tsvector holds 1 MB, and a UTF-16 unit takes up to 3 bytes. */
 const MAX_TERM_CHARACTERS = 250_000;
 const MAX_TAIL_LENGTH = 100;
 
+export const ROLES = ['from', 'to', 'reply'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Traits {
+  kind: EmailKind;
+  spam: boolean;
+  hasAttachment: boolean;
+}
+
 // No word starts with a sign, so each sign opens a space of its own in the one index.
-export const addressTerm = (tail: string) => `~${tail.slice(0, MAX_TAIL_LENGTH).toWellFormed()}`;
+export const tailTerm = (tail: string) => `~${tail.slice(0, MAX_TAIL_LENGTH).toWellFormed()}`;
+export const addressTermStart = (start: string) => `=${start.slice(0, MAX_ADDRESS_LENGTH + 1).toWellFormed()}`;
+export const addressTerm = (address: string, role: Role) => `${addressTermStart(address)} ${role}`;
+export const widerFormTerm = (form: string, role: Role) => `${addressTerm(form, role)}+`;
 export const messageIdTerm = (messageId: string) => `#${messageKey(messageId)}`;
 export const routeTerm = (routeId: string) => `>${routeId}`;
+/** One term for all three. The index cannot look up what an email lacks, so "no spam" has to be in a term too. */
+export const traitsTerm = ({ kind, spam, hasAttachment }: Traits) => `!${kind} ${Number(spam)}${Number(hasAttachment)}`;
+
+export const traitsOf = ({ kind, spam, attachments, hasHtml }: Digest): Traits => ({
+  kind,
+  spam: spam.isSpam,
+  hasAttachment: attachments.some((file) => !isInlineImage(file, hasHtml)),
+});
 
 /** A part of an address is the start of one of its tails. In a domain, or a long machine-made local part, tails start at words. */
 function addressTails(written: string): string[] {
-  const address = foldForSearch(written.slice(0, 320)).replace(/\s/g, '');
+  const address = foldForSearch(written).replace(/\s/g, '').slice(0, MAX_ADDRESS_LENGTH);
   const at = address.lastIndexOf('@');
   const everyPositionUntil = at <= 32 ? at : 0;
   const tails: string[] = [];
@@ -27,39 +54,73 @@ function addressTails(written: string): string[] {
   return tails;
 }
 
-/** All that finds this email, each once. */
-export function searchTerms(email: ParsedEmail, envelope: { mailFrom: string; recipients: string[] }): string[] {
-  const terms = new Set<string>();
-  let room = MAX_TERM_CHARACTERS;
-  const add = (term: string) => {
-    const { size } = terms;
-    if (room > 0 && terms.add(term).size > size) room -= term.length + 2;
-  };
-  const addWords = (text: string) => {
-    for (const word of wordsOf(text)) {
-      if (isUnspaced(word)) characterPairs(word).forEach(add);
-      else add(wordTerm(word));
-    }
+/** Distinct terms, for as long as there is room. */
+class Terms {
+  readonly all = new Set<string>();
+  private room = MAX_TERM_CHARACTERS;
+
+  add = (term: string) => {
+    const { size } = this.all;
+    if (this.room > 0 && this.all.add(term).size > size) this.room -= term.length + 2;
   };
 
-  if (email.messageId) add(messageIdTerm(email.messageId));
-  const mailboxes = [...(email.from ? [email.from] : []), ...email.replyTo, ...email.to, ...email.cc].slice(
-    0,
-    MAX_ADDRESSES,
-  );
-  const labels = [
-    email.subject,
-    ...mailboxes.map(({ name }) => name),
-    ...email.attachments.map(({ fileName }) => fileName),
-  ];
-  addWords(labels.join(' ').slice(0, MAX_BODY_CHARACTERS));
-  for (const address of new Set([
-    envelope.mailFrom,
-    ...envelope.recipients,
-    ...mailboxes.map(({ address }) => address),
-  ])) {
-    for (const spelling of spellingsOf(address)) for (const tail of addressTails(spelling)) add(addressTerm(tail));
+  addWords(text: string) {
+    forEachWord(text, (word) => termsOfWord(word, this.add));
   }
-  addWords(email.text.slice(0, MAX_BODY_CHARACTERS));
-  return [...terms];
+
+  addAddress([written, role]: RoleAddress) {
+    if (this.room <= 0) return;
+    const address = canonicalAddress(written);
+    this.add(addressTerm(address, role));
+    for (const form of widerForms(address)) this.add(widerFormTerm(form, role));
+  }
+
+  /** The start of an address's own terms is searched too, so they stand in for the tails that spell the same. */
+  addTails([written]: RoleAddress) {
+    if (this.room <= 0) return;
+    const address = canonicalAddress(written);
+    const own = [address, ...widerForms(address)];
+    for (const tail of spellingsOf(address).flatMap(addressTails)) if (!own.includes(tail)) this.add(tailTerm(tail));
+  }
 }
+
+export interface Envelope {
+  mailFrom: string;
+  recipients: string[];
+}
+type Searchable = Pick<ParsedEmail, 'from' | 'to' | 'cc' | 'replyTo' | 'subject' | 'messageId' | 'attachments'>;
+type RoleAddress = [address: string, role: Role];
+
+const inRole = (role: Role, addresses: string[]) =>
+  addresses
+    .slice(0, MAX_ADDRESSES)
+    .filter((address) => address && address.length <= MAX_ADDRESS_LENGTH)
+    .map((address): RoleAddress => [address, role]);
+
+/** What the envelope and the message give to find an email by, each once. */
+export function searchTerms(email: Searchable, envelope: Envelope, bodies: string[]): string[] {
+  const terms = new Terms();
+  const from = email.from ? [email.from] : [];
+  const recipients = [...email.to, ...email.cc];
+  const addressesOf = (mailboxes: Searchable['to']) => mailboxes.map(({ address }) => address);
+  const ofEnvelope = [...inRole('from', [envelope.mailFrom]), ...inRole('to', envelope.recipients)];
+  const ofHeader = [
+    ...inRole('from', addressesOf(from)),
+    ...inRole('reply', addressesOf(email.replyTo)),
+    ...inRole('to', addressesOf(recipients)),
+  ];
+  const first = [...ofEnvelope, ...ofHeader.slice(0, MAX_ADDRESSES_IN_PARTS)];
+  const names = [...from, ...email.replyTo, ...recipients].slice(0, MAX_ADDRESSES_IN_PARTS).map(({ name }) => name);
+
+  // The most wanted come first, since the room may run out.
+  if (email.messageId) terms.add(messageIdTerm(email.messageId));
+  for (const address of first) terms.addAddress(address);
+  terms.addWords([email.subject, ...names, ...email.attachments.map(({ fileName }) => fileName)].join(' '));
+  for (const address of new Map(first)) terms.addTails(address);
+  for (const body of bodies) terms.addWords(body);
+  for (const address of ofHeader.slice(MAX_ADDRESSES_IN_PARTS)) terms.addAddress(address);
+  return [...terms.all];
+}
+
+export const envelopeTerms = (envelope: Envelope) =>
+  searchTerms({ to: [], cc: [], replyTo: [], attachments: [] }, envelope, []);

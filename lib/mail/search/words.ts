@@ -72,3 +72,44 @@ export const wordTerm = (word: string) =>
 /** Each character with the one after it; the last stands alone. */
 export const characterPairs = (run: string) =>
   [...run].map((character, index, all) => character + (all[index + 1] ?? ''));
+
+const MAX_CHARACTERS = 1_000_000;
+const CHUNK_LENGTH = 16_384;
+
+/**
+ * Visits the words in the first million characters. One character can fold to 18, so a text is folded a chunk at a time,
+ * until its words have twice that many.
+ */
+export function forEachWord(text: string, visit: (word: string) => void): void {
+  const length = Math.min(text.length, MAX_CHARACTERS);
+  let room = 2 * MAX_CHARACTERS;
+  for (let start = 0; start < length && room > 0;) {
+    let chunk = text.slice(start, start + CHUNK_LENGTH);
+    if (start + chunk.length === text.length) start = length;
+    else {
+      // Without a space to end at, the next chunk starts early enough to have the word that was cut.
+      const margin = CHUNK_LENGTH - 4 * MAX_WORD_LENGTH;
+      const space = chunk.slice(margin).search(/\s/);
+      if (space >= 0) chunk = chunk.slice(0, margin + space);
+      start += margin + Math.max(space, 0);
+    }
+    for (const word of wordsOf(chunk)) {
+      room -= word.length + 1;
+      visit(word);
+    }
+  }
+}
+
+/** `004711` is found as `4711`. Three digits stay, or `007` would find every 7. */
+export const numberTerm = (digits: string) => digits.replace(/^0+(?=\d{3})/, '');
+
+/** An order number or the like. A hash or a token changes between letters and digits more often, and is no use in parts. */
+const CODE = /^\D*(\d+)(?:\D+(\d+))?\D*$/;
+
+/** Gives the terms that find a word: itself, and the numbers in it. */
+export function termsOfWord(word: string, add: (term: string) => void): void {
+  if (isUnspaced(word)) return characterPairs(word).forEach(add);
+  add(wordTerm(word));
+  if (word.length > MAX_WORD_LENGTH || !/\d{3}/.test(word)) return;
+  for (const digits of CODE.exec(word)?.slice(1) ?? []) if (digits && digits.length >= 3) add(numberTerm(digits));
+}

@@ -4,6 +4,7 @@ import { packWords } from '@/lib/infra/db/batch-rows';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
 import { testMessage } from '@/lib/mail/routing/conditions';
+import { searchedBodies } from '@/lib/mail/search/bodies';
 import { searchTerms } from '@/lib/mail/search/terms';
 import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
 import { lineageOf } from '@/lib/mail/thread';
@@ -27,7 +28,7 @@ export default async function digest(message: OpenMessage, input: Input) {
     digest: digestMessage(email, kind, message.depth),
     lineage: lineageOf(email, input.id),
     evidence: { ...spamEvidence(email), ...authenticationEvidence(email) },
-    terms: packWords(searchTerms(email, input)),
+    terms: packWords(searchTerms(email, input, searchedBodies(email))),
     tested: input.conditions.map((condition) => testMessage(condition, email)),
   };
 }

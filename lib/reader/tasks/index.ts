@@ -1,6 +1,7 @@
 /** All the work that is done on what a message says. Each task's code is loaded when it is first asked for. */
 export const TASKS = {
   digest: () => import('./digest'),
+  terms: () => import('./terms'),
   signatures: () => import('./signatures'),
   conditions: () => import('./conditions'),
   request: () => import('./request'),

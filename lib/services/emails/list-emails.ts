@@ -1,9 +1,10 @@
 import type { EmailQuery, EmailSummary } from '@/lib/contracts/emails';
+import type { RoutingRun } from '@/lib/contracts/timeline';
 import { db, Prisma } from '@/lib/infra/db';
 import { truncate } from '@/lib/mail/clean-text';
-import { searchFor, toTsquery, type Search } from '@/lib/mail/search/query';
+import { unroutedRecipients } from '@/lib/mail/routing/unrouted';
+import { toTsquery, type Search } from '@/lib/mail/search/query';
 import { idRange, toPage } from '@/lib/services/paging';
-import { emailIdOfEvent } from '@/lib/webhook/event-id';
 import { digestSummary, type DigestSummary } from './digest-summary';
 import { CANDIDATES, STATUS } from './email-status';
 import { searchStages } from './search-stages';
@@ -16,12 +17,16 @@ interface Row extends Pick<EmailSummary, 'id' | 'status' | 'sizeBytes' | 'thread
   receivedAt: Date;
   mailFrom: string;
   recipients: string[];
+  /** Only of an email that is partly unrouted. */
+  routing: RoutingRun[] | null;
 }
 
-function toSummary({ receivedAt, mailFrom, recipients, address, name, preview, ...row }: Row): EmailSummary {
+function toSummary({ receivedAt, mailFrom, recipients, routing, address, name, preview, ...row }: Row): EmailSummary {
   return {
     ...row,
     attachmentCount: row.attachmentCount ?? 0,
+    inlineImageCount: row.inlineImageCount ?? 0,
+    unroutedRecipients: row.status === 'unrouted' ? recipients : unroutedRecipients(routing ?? []),
     receivedAt: receivedAt.toISOString(),
     envelope: { from: mailFrom, to: recipients },
     from: address === null ? null : { address, name: name ?? undefined },
@@ -29,32 +34,22 @@ function toSummary({ receivedAt, mailFrom, recipients, address, name, preview, .
   };
 }
 
-/** The email that a pasted email id, idempotency key, event id or delivery id belongs to. */
-async function pastedEmailId(typed: string): Promise<string | undefined> {
-  const text = typed.toLowerCase().replace(/^["'`]|["'`,]+$/g, '');
-  const id = emailIdOfEvent(text) ?? /^([0-9a-z]{14})(_\S+)?$/.exec(text)?.[1];
-  if (!id) return undefined;
-  const [found] = await db().$queryRaw<
-    { id: string }[]
-  >`SELECT id FROM email WHERE id = ${id} UNION ALL SELECT email_id FROM delivery WHERE id = ${id}`;
-  return found?.id;
-}
-
-/** Walks the candidates' ids from the newest down, and stops as soon as the page is full. */
+/** Walks the candidates' ids from the newest down, and stops as soon as the page is full. A plain DISTINCT may hash them all first. */
 function readPage(candidates: Prisma.Sql, query: EmailQuery, search?: Search) {
   const { gte, lt } = idRange(query);
   return db().$queryRaw<Row[]>`
     SELECT page.*, summary.* FROM (SELECT found.* FROM (
-      SELECT DISTINCT id FROM (${candidates}) candidate (id) WHERE id >= ${gte} AND id < ${lt} ORDER BY id DESC) candidate,
+      SELECT DISTINCT ON (id) id FROM (${candidates}) candidate (id) WHERE id >= ${gte} AND id < ${lt} ORDER BY id DESC) candidate,
     LATERAL (
       SELECT e.id, ${STATUS} AS status, e.received_at AS "receivedAt", e.size_bytes AS "sizeBytes", e.mail_from AS "mailFrom",
-        e.recipients, r.thread_id AS "threadId"
+        e.recipients, r.thread_id AS "threadId", CASE WHEN r.outcome = 'partly_unrouted' THEN r.routing END AS routing
       FROM email e LEFT JOIN reading r ON r.email_id = e.id
       WHERE e.id = candidate.id
         ${search ? sql`AND r.terms @@ (SELECT ${toTsquery(search)}::tsquery)` : empty}
         ${query.threadId ? sql`AND r.thread_id = ${query.threadId}` : empty}
       OFFSET 0) found
     ${query.status ? sql`WHERE found.status = ${query.status}` : empty}
+    ${query.status === 'unrouted' ? sql`OR found.routing IS NOT NULL` : empty}
     ORDER BY candidate.id DESC LIMIT ${query.limit + 1}) page
     LEFT JOIN LATERAL (${digestSummary(sql`page.id`)}) summary ON true ORDER BY page.id DESC`;
 }
@@ -68,12 +63,8 @@ async function readMatches(search: Search, query: EmailQuery): Promise<Row[]> {
   return rows;
 }
 
-async function findRows(query: EmailQuery): Promise<Row[]> {
-  const { q, routeId, threadId, status } = query;
-  const pasted = q && (await pastedEmailId(q));
-  const ids = pasted ? [pasted].filter((id) => query.ids?.includes(id) ?? true) : query.ids;
-  const search = searchFor(pasted ? undefined : q, routeId);
-
+function findRows(query: EmailQuery, search?: Search): Promise<Row[]> {
+  const { ids, threadId, status } = query;
   if (ids) return readPage(sql`SELECT id FROM email WHERE id = ANY(${ids})`, query, search);
   if (threadId) return readPage(sql`SELECT email_id FROM reading WHERE thread_id = ${threadId}`, query, search);
   if (status && !(search && (status === 'delivered' || status === 'stored')))
@@ -81,4 +72,8 @@ async function findRows(query: EmailQuery): Promise<Row[]> {
   return search ? readMatches(search, query) : readPage(sql`SELECT id FROM email`, query);
 }
 
-export const listEmails = async (query: EmailQuery) => toPage((await findRows(query)).map(toSummary), query);
+/** Newest first, with one more than the limit if there are more. Words, exact filters and the route come as `search`. */
+export const findSummaries = async (query: EmailQuery, search?: Search) =>
+  (await findRows(query, search)).map(toSummary);
+
+export const listEmails = async (query: Pick<EmailQuery, 'ids' | 'limit'>) => toPage(await findSummaries(query), query);

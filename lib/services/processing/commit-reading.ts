@@ -3,7 +3,8 @@ import { batchRows, column, type PackedWords } from '@/lib/infra/db/batch-rows';
 import { batchStatement, isRowFault } from '@/lib/infra/db/batch-sql';
 import { batcher } from '@/lib/infra/batcher';
 import type { Depth } from '@/lib/mail/depth';
-import type { RoutingOutcome } from '@/lib/mail/routing/route-email';
+import type { StoredOutcome } from '@/lib/mail/routing/unrouted';
+import { TERMS_VERSION } from '@/lib/mail/search/terms';
 import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
 import type { NewDelivery } from '@/lib/services/deliveries/new-delivery';
 
@@ -11,7 +12,7 @@ export interface NewReading {
   id: string;
   receivedAt: Date;
   threadId: string;
-  outcome: RoutingOutcome;
+  outcome: StoredOutcome;
   digestJson: string;
   /** Present when less than the whole message was read. */
   depth?: Depth;
@@ -49,8 +50,9 @@ const insertReadings = batchStatement<{ id: string }>(`
     GROUP BY 1, 3 ORDER BY 1, 3
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   )
-  INSERT INTO reading (email_id, processed_at, thread_id, outcome, digest, routing, terms)
-  SELECT id, $${newReadings.nextParameter}, "threadId", outcome, "digestJson", routing, terms FROM ours RETURNING email_id AS id`);
+  INSERT INTO reading (email_id, processed_at, thread_id, outcome, digest, routing, terms, terms_version)
+  SELECT id, $${newReadings.nextParameter}, "threadId", outcome, "digestJson", routing, terms, ${TERMS_VERSION}
+  FROM ours RETURNING email_id AS id`);
 
 interface Result {
   reading: NewReading;

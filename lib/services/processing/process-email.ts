@@ -1,7 +1,8 @@
 import { packWords } from '@/lib/infra/db/batch-rows';
 import { needsMessage, testDigest } from '@/lib/mail/routing/conditions';
 import { matchedRoutes, routesForRecipients } from '@/lib/mail/routing/route-email';
-import { routeTerm } from '@/lib/mail/search/terms';
+import { outcomeOf } from '@/lib/mail/routing/unrouted';
+import { routeTerm, traitsOf, traitsTerm } from '@/lib/mail/search/terms';
 import { read } from '@/lib/reader/read';
 import { planDeliveries } from '@/lib/services/deliveries/new-delivery';
 import type { StoredEmail } from '@/lib/services/emails/stored-email';
@@ -28,7 +29,7 @@ export async function processEmail(email: StoredEmail, { table, endpoints }: Sna
     conditions: conditions.filter(needsMessage),
   });
   const [digest, threadId] = await Promise.all([checkEmail(email, found), assignThread(found.lineage)]);
-  const { outcome, matches, record, awaited } = applyRoutes(recipients, [
+  const { matches, record, awaited } = applyRoutes(recipients, [
     ...found.tested,
     ...conditions.filter((one) => !needsMessage(one)).map((one) => testDigest(one, mailFrom, digest)),
   ]);
@@ -41,12 +42,13 @@ export async function processEmail(email: StoredEmail, { table, endpoints }: Sna
   }
 
   const routing = [{ at: new Date().toISOString(), recipients: record }];
-  const terms = [found.terms, packWords(matchedRoutes(routing).map((route) => routeTerm(route.id)))];
+  const ofRoutes = matchedRoutes(routing).map((route) => routeTerm(route.id));
+  const terms = [found.terms, packWords([...ofRoutes, traitsTerm(traitsOf(digest))])];
   const reading: NewReading = {
     id,
     receivedAt,
     threadId,
-    outcome,
+    outcome: outcomeOf(routing),
     digestJson: JSON.stringify(digest),
     depth: digest.depth,
     routing,

@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { enqueue } from '@/lib/infra/queue';
 import { matchedRoutes } from '@/lib/mail/routing/route-email';
+import { outcomeOf } from '@/lib/mail/routing/unrouted';
 import { routeTerm } from '@/lib/mail/search/terms';
 import { recordAudit } from '@/lib/services/audit/record-audit';
 import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
@@ -11,6 +12,7 @@ import { routeAgain } from './route-again';
 import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import { getEmailSummary } from '@/lib/services/emails/get-email';
 import { listEmails } from '@/lib/services/emails/list-emails';
+import { routingOf } from '@/lib/services/emails/processed-email';
 import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
 
 export async function rerouteEmail(id: string, actor: Actor) {
@@ -18,7 +20,7 @@ export async function rerouteEmail(id: string, actor: Actor) {
   if (status === 'processing') throw stillProcessing();
   const routing = await routeAgain(table, { id, recipients: envelope.to });
   if (!routing) throw notFound('email');
-  const { outcome, matches, record } = routing;
+  const { matches, record } = routing;
   const run = { at: new Date().toISOString(), requestedBy: actor.name, recipients: record };
   const terms = matchedRoutes([run]).map((route) => routeTerm(route.id));
 
@@ -28,9 +30,12 @@ export async function rerouteEmail(id: string, actor: Actor) {
     const fresh = matches.filter((match) => !had.some(({ webhookId }) => webhookId === match.webhookId));
     const planned = planDeliveries(id, fresh, endpoints).map((delivery) => ({ ...delivery, requestedBy: actor.name }));
     await tx.delivery.createMany({ data: planned.map(asPending) });
+    const earlier = routingOf(
+      await tx.reading.findUniqueOrThrow({ where: { emailId: id }, select: { routing: true } }),
+    );
     await tx.$executeRaw`
       UPDATE reading SET routing = (routing::jsonb || ${JSON.stringify([run])}::jsonb)::json, terms = terms || array_to_tsvector(${terms}::text[]),
-        outcome = CASE WHEN outcome = 'unrouted' OR ${outcome} = 'webhook' THEN ${outcome} ELSE outcome END
+        outcome = ${outcomeOf([...earlier, run])}
       WHERE email_id = ${id}`;
     await recordAudit(
       tx,
@@ -42,9 +47,11 @@ export async function rerouteEmail(id: string, actor: Actor) {
     return planned;
   });
   for (const { webhookId } of deliveries) enqueue({ kind: 'deliver', webhookId });
+  const after = await getEmailSummary(id);
   return {
     emailId: id,
-    status: (await getEmailSummary(id)).status,
+    status: after.status,
+    unroutedRecipients: after.unroutedRecipients,
     deliveryIds: deliveries.map((delivery) => delivery.id),
   };
 }

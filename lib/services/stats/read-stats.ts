@@ -1,6 +1,7 @@
 import type { Stats, StatsQuery } from '@/lib/contracts/overview';
 import { db, Prisma } from '@/lib/infra/db';
 import { idFloor } from '@/lib/infra/ids';
+import { countUnrouted } from '@/lib/services/emails/email-status';
 import { readBacklog } from './read-backlog';
 import { percentileMs } from '@/lib/services/deliveries/time-bins';
 
@@ -33,14 +34,12 @@ export async function readStats({ range, webhookId, utcOffsetMinutes }: StatsQue
   const start = new Date((Math.floor((Date.now() + offsetMs) / bucketMs) - buckets + 1) * bucketMs - offsetMs);
   const firstId = idFloor(start);
 
-  const [rows, { failed, ...backlog }, [unrouted], refused] = await Promise.all([
+  const [rows, { failed, ...backlog }, unrouted, refused] = await Promise.all([
     db().$queryRaw<Row[]>`
       SELECT floor(date_part('epoch', hour - ${start}::timestamptz) / ${bucketMs / 1000})::int AS bucket, metric, bin, sum(count)::int AS count
       FROM stat WHERE hour >= ${start} ${webhookId ? Prisma.sql`AND webhook_id IN ('', ${webhookId})` : Prisma.empty} GROUP BY 1, 2, 3`,
     readBacklog(),
-    db().$queryRaw<
-      { count: number }[]
-    >`SELECT count(*)::int FROM reading WHERE outcome = 'unrouted' AND email_id >= ${firstId}`,
+    countUnrouted(firstId),
     db().refusal.count({ where: { id: { gte: firstId } } }),
   ]);
   return {
@@ -51,6 +50,6 @@ export async function readStats({ range, webhookId, utcOffsetMinutes }: StatsQue
       ...summarize(rows.filter(({ bucket }) => bucket === index)),
     })),
     backlog,
-    attention: { failed, unrouted: unrouted?.count ?? 0, refused },
+    attention: { failed, unrouted, refused },
   };
 }

@@ -9,6 +9,7 @@ import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { extractReplyText } from '@/lib/mail/reply/extract-reply-text';
 import { testMessage } from '@/lib/mail/routing/conditions';
 import { safeHtml } from '@/lib/mail/safe-html';
+import { searchedBodies } from '@/lib/mail/search/bodies';
 import { searchTerms } from '@/lib/mail/search/terms';
 import { spamEvidence } from '@/lib/mail/spam/spam-evidence';
 import { lineageOf } from '@/lib/mail/thread';
@@ -27,7 +28,7 @@ function testConditions(email: ParsedEmail) {
 export const MESSAGE_READERS: Reader[] = [
   ['parseEmail', async (_email, raw) => (await parseEmail(raw)).html],
   ['extractReplyText', extractReplyText],
-  ['searchTerms', (email) => searchTerms(email, { mailFrom: '', recipients: [] })],
+  ['searchTerms', (email) => searchTerms(email, { mailFrom: '', recipients: [] }, searchedBodies(email))],
   ['testMessage', testConditions],
   ['spamEvidence', spamEvidence],
   ['digestMessage', (email) => digestMessage(email, classifyKind(email, ''))],

@@ -2,7 +2,7 @@ import { api } from '@/app/v1/_api/implementer';
 import { deleteEmail } from '@/lib/services/emails/delete-email';
 import { downloadAttachment, downloadContent, downloadHtml, downloadRaw } from '@/lib/services/emails/downloads';
 import { getEmail } from '@/lib/services/emails/get-email';
-import { listEmails } from '@/lib/services/emails/list-emails';
+import { searchEmails } from '@/lib/services/emails/search-emails';
 import { findMessage } from '@/lib/services/emails/raw-message';
 import { readTimeline } from '@/lib/services/deliveries/read-timeline';
 import { replayEmail } from '@/lib/services/replays/replay-email';
@@ -10,7 +10,7 @@ import { rerouteEmail, rerouteEmails } from '@/lib/services/processing/reroute-e
 import { importEmail } from '@/lib/services/intake/import-email';
 
 export const emails = {
-  list: api.emails.list.handler(({ input }) => listEmails(input)),
+  list: api.emails.list.handler(({ input }) => searchEmails(input)),
   import: api.emails.import.handler(({ input, context }) =>
     importEmail(input.query, context.request.body, context.actor),
   ),

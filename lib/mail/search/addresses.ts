@@ -1,0 +1,44 @@
+import { domainToUnicode } from 'node:url';
+import { isWholeAddress } from '@/lib/contracts/search';
+import { canonicalParts } from '@/lib/mail/address';
+
+/** RFC 5321 section 4.5.3.1: 64 for the local part, and 255 for the domain. */
+export const MAX_ADDRESS_LENGTH = 320;
+
+/** The spelling by which routes compare addresses. */
+export function canonicalAddress(written: string): string {
+  const { local, domain } = canonicalParts(written);
+  return written.includes('@') ? `${local}@${domain}` : local;
+}
+
+/** A canonical address, and the same with its `xn--` labels as people read them. */
+export function spellingsOf(address: string): string[] {
+  const at = address.lastIndexOf('@') + 1;
+  const unicode = address.includes('xn--', at) && domainToUnicode(address.slice(at));
+  return unicode ? [address, address.slice(0, at) + unicode] : [address];
+}
+
+/** What else an exact filter finds a canonical address by: for `a+b+c@d`, that is `@d`, `a@d` and `a+b@d`. */
+export function widerForms(address: string): string[] {
+  const at = address.lastIndexOf('@');
+  if (at < 0) return [];
+  const domain = address.slice(at);
+  const forms = [domain];
+  // No local part is longer than 64, so a stranger's cannot make more forms than that.
+  for (let plus = 1; plus < Math.min(at, 64); plus++)
+    if (address[plus] === '+') forms.push(address.slice(0, plus) + domain);
+  return forms;
+}
+
+/** Whether an email's address is what a `from` or `to` filter asks for. */
+export function fitsFilter(written: string, filter: string): boolean {
+  const address = canonicalAddress(written);
+  return [address, ...widerForms(address)].includes(canonicalAddress(filter));
+}
+
+/** Whether an email's address is the one that was typed into a search. */
+export function fitsTyped(written: string, typed: string): boolean {
+  const [address, wanted] = [canonicalAddress(written), canonicalAddress(typed)];
+  if (isWholeAddress(typed)) return address === wanted;
+  return [address, ...widerForms(address)].some((form) => form.startsWith(wanted));
+}

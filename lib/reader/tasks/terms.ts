@@ -1,0 +1,15 @@
+import { packWords } from '@/lib/infra/db/batch-rows';
+import { unpackDigest } from '@/lib/mail/digest';
+import { searchedBodies } from '@/lib/mail/search/bodies';
+import { searchTerms, traitsOf, traitsTerm, type Envelope } from '@/lib/mail/search/terms';
+import type { OpenMessage } from '@/lib/reader/process/open-message';
+
+/** The search terms of an email that is indexed again, or, without a digest, of one that is not processed yet. */
+export default async function terms(message: OpenMessage, input: Envelope & { digestJson?: string }) {
+  const email = await message.parse();
+  const digest = input.digestJson ? unpackDigest(input.digestJson) : undefined;
+  const isWhole = message.depth === 'whole';
+  // The digest has the addresses that the API shows, also when the message cannot be read any more.
+  const found = searchTerms(digest ?? email, input, searchedBodies(email));
+  return { terms: packWords(digest ? [...found, traitsTerm(traitsOf(digest))] : found), isWhole };
+}
