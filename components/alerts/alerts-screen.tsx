@@ -14,13 +14,24 @@ import { Form, shownInForm, SubmitButton, TextField } from '@/components/ui/form
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { QueryState } from '@/components/ui/query-state';
+import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import { api } from '@/lib/client/api';
+import type { Installation, LastAlert } from '@/lib/contracts/overview';
 import { httpUrl } from '@/lib/contracts/webhook-fields';
 
 const alertSettings = z.object({ alertUrl: httpUrl });
 
-function CurrentUrl({ host }: { host: string }) {
+const POLL_MS = 5000;
+
+/** Green only once the URL has taken an alert. */
+function AlertState({ alertHost, lastAlert }: Installation) {
+  if (!alertHost) return <Badge>Off</Badge>;
+  if (!lastAlert) return <Badge>On, not tested</Badge>;
+  return lastAlert.succeeded ? <Badge tone="success">On</Badge> : <Badge tone="danger">Failing</Badge>;
+}
+
+function CurrentUrl({ host, lastAlert }: { host: string; lastAlert: LastAlert | null }) {
   const test = useMutation(api.system.testAlert.mutationOptions());
   const remove = useMutation(api.system.updateSettings.mutationOptions());
   return (
@@ -42,12 +53,13 @@ function CurrentUrl({ host }: { host: string }) {
         />
       </div>
       <div role="status" className="empty:hidden">
-        {test.data?.succeeded && (
+        {test.data?.succeeded && lastAlert?.succeeded && (
           <Notice tone="success" title="The test alert was accepted. Look for it in your channel." />
         )}
-        {test.data?.succeeded === false && (
-          <Notice tone="danger" title={<Untrusted>{test.data.cause.summary}</Untrusted>}>
-            The test alert did not arrive. Check that the URL is whole, and has not been revoked.
+        {lastAlert?.succeeded === false && (
+          <Notice tone="danger" title={<Untrusted>{lastAlert.cause.summary}</Untrusted>}>
+            The last alert or test, <Time value={lastAlert.at} />, did not arrive. Check that the URL is whole, and has
+            not been revoked.
           </Notice>
         )}
       </div>
@@ -55,21 +67,21 @@ function CurrentUrl({ host }: { host: string }) {
   );
 }
 
-function AlertCard({ host }: { host: string | null }) {
+function AlertCard({ settings }: { settings: Installation }) {
+  const { alertHost: host, lastAlert } = settings;
   const save = useMutation(api.system.updateSettings.mutationOptions({ ...shownInForm, gcTime: 0 }));
   // Each save starts the card afresh: the URL leaves the page, as does the result of testing the one before.
   const [saves, setSaves] = useState(0);
 
-  async function saveUrl(settings: z.infer<typeof alertSettings>) {
-    await save.mutateAsync(settings);
+  async function saveUrl(values: z.infer<typeof alertSettings>) {
+    await save.mutateAsync(values);
     toast.success('Alert URL saved');
     setSaves(saves + 1);
   }
 
-  const state = host ? <Badge tone="success">On</Badge> : <Badge>Off</Badge>;
   return (
-    <Card key={saves} title="Where alerts go" actions={state} className="max-w-2xl">
-      {host && <CurrentUrl host={host} />}
+    <Card key={saves} title="Where alerts go" actions={<AlertState {...settings} />} className="max-w-2xl">
+      {host && <CurrentUrl host={host} lastAlert={lastAlert} />}
       <Form schema={alertSettings} defaults={{ alertUrl: '' }} onSubmit={saveUrl}>
         <TextField
           name="alertUrl"
@@ -86,14 +98,14 @@ function AlertCard({ host }: { host: string | null }) {
 }
 
 export function AlertsScreen() {
-  const query = useQuery(api.system.settings.queryOptions());
+  const query = useQuery(api.system.settings.queryOptions({ refetchInterval: POLL_MS }));
   return (
     <>
       <PageHeader
         title="Alerts"
         description="One message when a webhook starts failing, and one when it recovers. Never one for each email."
       />
-      <QueryState query={query}>{({ alertHost }) => <AlertCard host={alertHost} />}</QueryState>
+      <QueryState query={query}>{(settings) => <AlertCard settings={settings} />}</QueryState>
     </>
   );
 }

@@ -59,9 +59,9 @@ function Summary({ delivery }: { delivery: Delivery }) {
         <span className="mr-auto text-muted">
           <DeliveryProgress delivery={delivery} />
         </span>
-        <div className="flex gap-2">
+        <div className="flex flex-wrap gap-2">
           <CopyButton text={link}>Copy link</CopyButton>
-          <DeliveryActions delivery={delivery} />
+          <DeliveryActions all delivery={delivery} />
         </div>
       </div>
       <Facts>

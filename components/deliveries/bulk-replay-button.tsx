@@ -13,11 +13,20 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { formatDuration } from '@/lib/client/format';
 import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 import { DEFAULT_REPLAY_RATE } from '@/lib/contracts/replays';
-import { countDeliveries, useReplayCount, useStartBulkReplay } from './use-bulk-replay';
+import { countDeliveries, useReplayCount, useStartBulkReplay, verbsFor } from './use-bulk-replay';
 
 const RATES = [1, 10, DEFAULT_REPLAY_RATE, 200];
 
 function Count({ count, filter }: { count: number; filter: DeliveryFilter }) {
+  if (filter.status === 'pending') {
+    if (!count) return <Notice title="There is nothing to retry">None of these is pending any more.</Notice>;
+    return (
+      <p>
+        <strong className="font-semibold">{countDeliveries(count)}</strong> will have the next attempt now, under the
+        same event id. A paused webhook still holds its own.
+      </p>
+    );
+  }
   if (!count)
     return <Notice title="There is nothing to replay">What matches is resolved, or is being replayed already.</Notice>;
   return (
@@ -28,7 +37,8 @@ function Count({ count, filter }: { count: number; filter: DeliveryFilter }) {
       </p>
       {filter.status !== 'failed' && (
         <Notice tone="warning">
-          This includes any that were delivered already, so the application gets those a second time.
+          This includes any that were delivered already, so the application gets those a second time. Any that are still
+          pending are only retried.
         </Notice>
       )}
     </>
@@ -49,17 +59,18 @@ export function BulkReplayButton({ filter, onStarted, children, ...button }: Bul
   if (!useCan('operator')) return null;
 
   const count = counted.data?.count ?? 0;
+  const { verb } = verbsFor(filter);
   return (
     <ConfirmDialog
       trigger={
         <Button {...button}>
-          <RotateCw /> {children ?? (filter.status === 'failed' ? 'Replay all failed…' : 'Replay all…')}
+          <RotateCw /> {children ?? (filter.status === 'failed' ? 'Replay all failed…' : `${verb} all…`)}
         </Button>
       }
       open={open}
       onOpenChange={setOpen}
-      title="Replay in bulk"
-      confirmLabel={count ? `Replay ${countDeliveries(count)}` : 'Replay'}
+      title={`${verb} in bulk`}
+      confirmLabel={count ? `${verb} ${countDeliveries(count)}` : verb}
       disabled={!count}
       onConfirm={() => start.mutateAsync({ filter, ratePerSecond }).then(onStarted)}
     >

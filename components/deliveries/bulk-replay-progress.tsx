@@ -11,17 +11,18 @@ import { useNow } from '@/components/ui/use-now';
 import { api } from '@/lib/client/api';
 import { formatCount } from '@/lib/contracts/counts';
 import type { BulkReplay } from '@/lib/contracts/replays';
-import { countDeliveries } from './use-bulk-replay';
+import { countDeliveries, verbsFor } from './use-bulk-replay';
 
 const RESULT_SHOWN_MS = 5 * 60_000;
 
 const isActive = ({ status, pending }: BulkReplay) => status === 'running' || pending > 0;
 
 function headline(run: BulkReplay) {
-  if (run.status === 'running') return `Replaying ${countDeliveries(run.count)}`;
+  const { verb, doing, done } = verbsFor(run.filter);
+  if (run.status === 'running') return `${doing} ${countDeliveries(run.count)}`;
   if (run.status === 'cancelled')
-    return `Replay cancelled after ${formatCount(run.queued)} of ${formatCount(run.count)}`;
-  return `${run.pending ? 'Replaying' : 'Replayed'} ${countDeliveries(run.queued)}`;
+    return `${verb} cancelled after ${formatCount(run.queued)} of ${formatCount(run.count)}`;
+  return `${run.pending ? doing : done} ${countDeliveries(run.queued)}`;
 }
 
 function Run({ run, onHide }: { run: BulkReplay; onHide: () => void }) {

@@ -7,10 +7,11 @@ import { PageHeader } from '@/components/ui/page-header';
 import { usePaging } from '@/components/ui/pager';
 import { PeriodFilter, periodParsers } from '@/components/ui/period-filter';
 import { Segmented } from '@/components/ui/segmented';
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
+import type { ChainFilter } from '@/lib/contracts/deliveries';
 import { BulkReplayButton } from './bulk-replay-button';
 import { DeliveryList } from './delivery-list';
 import { ReplayFailedBanner } from './replay-failed-banner';
+import { RetryBanner } from './retry-banner';
 import { useAllWebhooks } from './use-all-webhooks';
 
 const VIEWS = [
@@ -19,6 +20,8 @@ const VIEWS = [
   { value: 'delivered', label: 'Delivered' },
   { value: 'all', label: 'All' },
 ] as const;
+
+const LIST_POLL_MS = 2500;
 
 const parsers = {
   status: parseAsStringLiteral(VIEWS.map(({ value }) => value)).withDefault('failed'),
@@ -29,7 +32,7 @@ const parsers = {
 export function DeliveriesScreen() {
   const [view, setView] = useQueryStates(parsers);
   const paging = usePaging();
-  const webhooks = useAllWebhooks().data;
+  const webhooks = useAllWebhooks(view.status === 'pending' ? LIST_POLL_MS : undefined).data;
   const canReplay = useCan('operator');
 
   function change(changes: Partial<typeof view>) {
@@ -40,9 +43,9 @@ export function DeliveriesScreen() {
   const { status } = view;
   const [webhookId, since, until] = [view.webhookId, view.since, view.until].map((value) => value || undefined);
   // "Failed since 3:00" includes mail that came at 2:00 and ran out of retries at 3:21.
-  const filter: DeliveryFilter =
+  const filter: ChainFilter =
     status === 'failed'
-      ? { status, resolved: false, webhookId, finishedSince: since }
+      ? { status, webhookId, finishedSince: since }
       : { status: status === 'all' ? undefined : status, webhookId, since, until };
 
   return (
@@ -50,7 +53,9 @@ export function DeliveriesScreen() {
       <PageHeader
         title="Deliveries"
         description="Each email on its way to one of your applications."
-        actions={(status === 'delivered' || status === 'all') && <BulkReplayButton filter={filter} />}
+        actions={
+          status !== 'failed' && (status !== 'pending' || since || until) && <BulkReplayButton filter={filter} />
+        }
       />
       <div className="mb-4 flex flex-wrap items-center gap-2">
         <div className="mr-auto max-sm:w-full">
@@ -77,6 +82,9 @@ export function DeliveriesScreen() {
         />
       </div>
       {status === 'failed' && canReplay && <ReplayFailedBanner filter={filter} />}
+      {status === 'pending' && canReplay && !since && !until && (
+        <RetryBanner webhooks={webhooks?.filter(({ id }) => !webhookId || id === webhookId) ?? []} />
+      )}
       <DeliveryList filter={filter} />
     </>
   );

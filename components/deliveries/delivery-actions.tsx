@@ -1,7 +1,7 @@
 'use client';
 
 import { useMutation } from '@tanstack/react-query';
-import { RotateCw } from 'lucide-react';
+import { FastForward, RotateCw } from 'lucide-react';
 import { useState, type MouseEvent } from 'react';
 import { toast } from 'sonner';
 import { useCan } from '@/components/team/viewer';
@@ -10,7 +10,7 @@ import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { api } from '@/lib/client/api';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import { needsAttention } from './delivery-state';
-import { useReplay } from './use-replay';
+import { useReplay, useRetry } from './use-replay';
 
 /** By the second click of a double click, another row may have moved under the pointer. */
 const onFirstClick = (act: () => void) => (event: MouseEvent) => {
@@ -25,9 +25,16 @@ function duplicateWarning({ status, resolvedAt, dismissedBy, pendingReplayId, or
     return `${name} has this email already, and gets it a second time.`;
 }
 
-export function DeliveryActions({ delivery }: { delivery: Delivery }) {
+interface DeliveryActionsProps {
+  delivery: Delivery;
+  /** Offers a replay of a pending delivery too, which is seldom what a person wants. */
+  all?: boolean;
+}
+
+export function DeliveryActions({ delivery, all }: DeliveryActionsProps) {
   const [asking, setAsking] = useState(false);
   const replay = useReplay();
+  const retry = useRetry();
   const dismiss = useMutation(
     api.deliveries.dismiss.mutationOptions({
       onSuccess: () =>
@@ -38,6 +45,7 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
 
   const warning = duplicateWarning(delivery);
   const send = () => replay.mutate(delivery.id);
+  const isPending = delivery.status === 'pending';
   return (
     <>
       {needsAttention(delivery) && (
@@ -50,9 +58,16 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
           Dismiss
         </Button>
       )}
-      <Button size="sm" loading={replay.isPending} onClick={onFirstClick(warning ? () => setAsking(true) : send)}>
-        <RotateCw /> Replay
-      </Button>
+      {isPending && delivery.attemptCount > 0 && !delivery.webhook.paused && (
+        <Button size="sm" loading={retry.isPending} onClick={onFirstClick(() => retry.mutate(delivery))}>
+          <FastForward /> Retry now
+        </Button>
+      )}
+      {(all || !isPending) && (
+        <Button size="sm" loading={replay.isPending} onClick={onFirstClick(warning ? () => setAsking(true) : send)}>
+          <RotateCw /> Replay
+        </Button>
+      )}
       <ConfirmDialog
         open={asking}
         onOpenChange={setAsking}

@@ -12,18 +12,20 @@ import { SelectAll, SelectionBar, useSelection } from '@/components/ui/selection
 import { Table, Th, Tr } from '@/components/ui/table';
 import { useStillList } from '@/components/ui/use-still-list';
 import { client } from '@/lib/client/api';
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
+import type { Chain, ChainFilter } from '@/lib/contracts/deliveries';
 import { AttemptDrawer } from './attempt-drawer';
 import { BulkReplayButton } from './bulk-replay-button';
 import { BulkReplayProgress } from './bulk-replay-progress';
 import { DeliveryRow } from './delivery-row';
+import { KeepFocus } from './keep-focus';
 
-function NoDeliveries({ filter: { status, since, until, finishedSince } }: { filter: DeliveryFilter }) {
+function NoDeliveries({ filter: { status, since, until, finishedSince } }: { filter: ChainFilter }) {
   const when = since || until || finishedSince ? ' in this period' : '';
   if (status === 'failed') {
     return (
       <EmptyState icon={CircleCheck} title={`No failed deliveries${when}`}>
-        A delivery shows here when its last retry has failed, and leaves once it is replayed or dismissed.
+        A delivery shows here when its last retry has failed, and leaves once it is replayed or dismissed. While its
+        replay is being tried, it is pending.
       </EmptyState>
     );
   }
@@ -37,12 +39,29 @@ function NoDeliveries({ filter: { status, since, until, finishedSince } }: { fil
   );
 }
 
+interface SendSelectedProps {
+  chains: Chain[];
+  webhookId?: string;
+  onStarted: () => void;
+}
+
+function SendSelected({ chains, webhookId, onStarted }: SendSelectedProps) {
+  // With the status in the filter, one that gets through while the dialog is open is not sent again.
+  const status = (['pending', 'failed'] as const).find((shared) => chains.every((chain) => chain.status === shared));
+  const ids = chains.map(({ current }) => current.id);
+  return (
+    <BulkReplayButton filter={{ ids, status, webhookId }} variant="primary" onStarted={onStarted}>
+      {status === 'pending' ? 'Retry' : 'Replay'} selected…
+    </BulkReplayButton>
+  );
+}
+
 /** A live list in a card of its own, with paging, replay, the progress of bulk replays and the attempt drawer. */
-export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
+export function DeliveryList({ filter }: { filter: ChainFilter }) {
   const paging = usePaging();
   const input = { ...filter, cursor: paging.cursor };
   const { query, rows, arrivals } = useStillList(['deliveries', input], (only) =>
-    client.deliveries.list({ ...input, ...only }),
+    client.deliveries.chains({ ...input, ...only }),
   );
   const selection = useSelection(rows);
   const canAct = useCan('operator');
@@ -65,10 +84,10 @@ export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
           </Tr>
         </thead>
         <tbody>
-          {rows.map((delivery) => (
+          {rows.map((chain) => (
             <DeliveryRow
-              key={delivery.id}
-              delivery={delivery}
+              key={chain.id}
+              chain={chain}
               showWebhook={!filter.webhookId}
               selection={canAct ? selection : undefined}
             />
@@ -79,7 +98,7 @@ export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
   );
 
   return (
-    <div className="min-w-0">
+    <KeepFocus>
       <BulkReplayProgress webhookId={filter.webhookId} />
       <Card flush className="@container">
         <ArrivalsButton arrivals={arrivals} one="delivery" many="deliveries" />
@@ -89,11 +108,13 @@ export function DeliveryList({ filter }: { filter: DeliveryFilter }) {
         <Pager paging={paging} nextCursor={query.data?.nextCursor} />
       </Card>
       <SelectionBar selection={selection}>
-        <BulkReplayButton filter={{ ...filter, ids: selection.ids }} variant="primary" onStarted={selection.clear}>
-          Replay selected…
-        </BulkReplayButton>
+        <SendSelected
+          chains={rows.filter(({ id }) => selection.ids.includes(id))}
+          webhookId={filter.webhookId}
+          onStarted={selection.clear}
+        />
       </SelectionBar>
       <AttemptDrawer />
-    </div>
+    </KeepFocus>
   );
 }

@@ -3,20 +3,23 @@ import { SelectRow, type Selection } from '@/components/ui/selection';
 import { rowLink, Td, Tr } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
-import type { Delivery } from '@/lib/contracts/deliveries';
+import { plural } from '@/lib/contracts/counts';
+import type { Chain } from '@/lib/contracts/deliveries';
 import { AttemptLink } from './attempt-link';
 import { DeliveryActions } from './delivery-actions';
 import { DeliveryBadge, DeliveryProgress } from './delivery-state';
 
 interface DeliveryRowProps {
-  delivery: Delivery;
+  chain: Chain;
   showWebhook: boolean;
   /** Absent for a viewer. */
   selection?: Selection;
 }
 
-export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowProps) {
-  const { id, email, webhook, lastAttempt, replayOf, createdAt } = delivery;
+/** An original with its replays, told by the one that says where they stand. */
+export function DeliveryRow({ chain, showWebhook, selection }: DeliveryRowProps) {
+  const { current: delivery, replayCount } = chain;
+  const { id, email, webhook, lastAttempt, createdAt } = delivery;
   const subject = email.subject || '(no subject)';
   const cause = <Untrusted>{lastAttempt?.cause.summary ?? 'Not sent yet.'}</Untrusted>;
   const time = <Time value={lastAttempt?.startedAt ?? createdAt} className="z-10" />;
@@ -27,7 +30,7 @@ export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowPro
   );
   return (
     <Tr>
-      {selection && <SelectRow selection={selection} id={id} name={subject} />}
+      {selection && <SelectRow selection={selection} id={chain.id} name={subject} />}
       <Td className="pr-0 @max-4xl:hidden">
         <DeliveryBadge delivery={delivery} />
         <p className="text-xs/5 text-muted">{time}</p>
@@ -37,7 +40,7 @@ export function DeliveryRow({ delivery, showWebhook, selection }: DeliveryRowPro
           <AttemptLink deliveryId={id} {...rowLink} className={`${rowLink.className} truncate`}>
             <Untrusted>{subject}</Untrusted>
           </AttemptLink>
-          {replayOf && <Badge>Replay</Badge>}
+          {replayCount > 0 && <Badge>{plural(replayCount, 'replay')}</Badge>}
         </div>
         <p className="truncate text-xs/5 text-muted">
           {showWebhook && `To ${webhook.name} · `}

@@ -28,6 +28,7 @@ export function DeliveryProgress({ delivery }: { delivery: Delivery }) {
   const { attemptCount, maxAttempts, nextAttemptAt, resolvedAt, dismissedBy, pendingReplayId, webhook } = delivery;
   if (dismissedBy) return `Dismissed by ${dismissedBy}`;
   if (resolvedAt) return delivery.origin === 'probe' ? 'The receiver was still down' : 'Resolved by a replay';
+  if (delivery.status === 'delivered' && delivery.replayOf) return 'Delivered by a replay';
   if (delivery.status === 'delivered') return attemptCount > 1 ? `At attempt ${attemptCount}` : 'At the first attempt';
   if (delivery.status === 'failed')
     return pendingReplayId ? 'A replay is under way' : `Gave up after ${plural(attemptCount, 'attempt')}`;

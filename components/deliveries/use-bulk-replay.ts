@@ -6,6 +6,12 @@ import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 
 export const countDeliveries = (count: number) => plural(count, 'delivery', 'deliveries');
 
+/** A bulk replay of pending deliveries retries them. */
+export const verbsFor = ({ status }: { status?: string }) =>
+  status === 'pending'
+    ? { verb: 'Retry', doing: 'Retrying', done: 'Retried' }
+    : { verb: 'Replay', doing: 'Replaying', done: 'Replayed' };
+
 /** How many replays a bulk replay would make now. */
 export const useReplayCount = (filter: DeliveryFilter, enabled = true) =>
   useQuery(
@@ -15,7 +21,9 @@ export const useReplayCount = (filter: DeliveryFilter, enabled = true) =>
 export const useStartBulkReplay = () =>
   useMutation(
     api.replays.create.mutationOptions({
-      onSuccess: ({ count }) =>
-        void toast.success(count ? `Replaying ${countDeliveries(count)}` : 'There was nothing left to replay'),
+      onSuccess: ({ count }, { filter }) =>
+        void toast.success(
+          count ? `${verbsFor(filter).doing} ${countDeliveries(count)}` : 'There was nothing left to send',
+        ),
     }),
   );

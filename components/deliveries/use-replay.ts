@@ -7,28 +7,30 @@ import type { Delivery } from '@/lib/contracts/deliveries';
 const POLL_MS = 400;
 const MAX_POLLS = 30;
 
-/** The replay once it has had its first attempt, or as it stands when that takes too long. */
-async function firstOutcome(queued: Delivery): Promise<Delivery> {
-  let replay = queued;
-  for (let polls = 0; polls < MAX_POLLS && !replay.lastAttempt && !replay.webhook.paused; polls++) {
+/** The delivery once it has had its next attempt, or as it stands when that takes too long. */
+async function nextOutcome(queued: Delivery): Promise<Delivery> {
+  let delivery = queued;
+  for (let polls = 0; polls < MAX_POLLS && !delivery.webhook.paused; polls++) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    // The replay is queued whatever happens to this call, so its failure must not read as the replay's.
+    // The attempt is queued whatever happens to this call, so its failure must not read as the attempt's.
     const page = await client.deliveries.list({ ids: [queued.id] }).catch(() => undefined);
-    replay = page?.data[0] ?? replay;
+    delivery = page?.data[0] ?? delivery;
+    if (delivery.attemptCount > queued.attemptCount) return delivery;
   }
-  return replay;
+  return { ...delivery, lastAttempt: null };
 }
 
-function announce({ status, lastAttempt, webhook }: Delivery) {
-  if (status === 'delivered') return toast.success(`Replayed and delivered to ${webhook.name}`);
+function announce({ status, lastAttempt, webhook }: Delivery, what: 'replay' | 'retry') {
+  if (status === 'delivered')
+    return toast.success(`${what === 'replay' ? 'Replayed' : 'Retried'} and delivered to ${webhook.name}`);
   if (!lastAttempt) {
     const description = webhook.paused
       ? `It is sent once ${webhook.name} is resumed.`
       : `${webhook.name} has not answered yet.`;
-    return toast.info('The replay is queued', { description });
+    return toast.info(`The ${what} is queued`, { description });
   }
   const description = withoutBidiControls(lastAttempt.cause.summary);
-  return toast.error(status === 'failed' ? 'The replay failed too' : 'The replay failed, and will be retried', {
+  return toast.error(status === 'failed' ? `The ${what} failed too` : `The ${what} failed, and will be retried`, {
     description,
   });
 }
@@ -36,6 +38,16 @@ function announce({ status, lastAttempt, webhook }: Delivery) {
 /** Stays pending until the receiver has answered, and then says how it went, even if its row has left the list. */
 export const useReplay = () =>
   useMutation({
-    mutationFn: async (id: string) => firstOutcome(await client.deliveries.replay({ id })),
-    onSuccess: (replay) => void announce(replay),
+    mutationFn: async (id: string) => {
+      const replay = await client.deliveries.replay({ id });
+      return replay.lastAttempt ? replay : nextOutcome(replay);
+    },
+    onSuccess: (replay) => void announce(replay, 'replay'),
+  });
+
+/** The same for a pending delivery's next attempt. */
+export const useRetry = () =>
+  useMutation({
+    mutationFn: (delivery: Delivery) => client.deliveries.retry({ id: delivery.id }).then(() => nextOutcome(delivery)),
+    onSuccess: (delivery) => void announce(delivery, 'retry'),
   });

@@ -2,6 +2,7 @@
 
 import { DeliveryActions } from '@/components/deliveries/delivery-actions';
 import { DeliveryProgress } from '@/components/deliveries/delivery-state';
+import { KeepFocus } from '@/components/deliveries/keep-focus';
 import { LinkButton } from '@/components/ui/link-button';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
@@ -12,13 +13,9 @@ import { RerouteButton } from './reroute-button';
 
 const URGENCY = { failed: 0, pending: 1, delivered: 2 };
 
-/** For each original, the latest of it and its replays that still counts. The most urgent come first. */
-function standing(deliveries: Delivery[]): Delivery[] {
-  const events = Map.groupBy(deliveries, ({ replayOf, eventId }) => replayOf ?? eventId);
-  return [...events.values()]
-    .flatMap((tries) => tries.findLast(({ resolvedAt }) => !resolvedAt) ?? tries.slice(0, 1))
-    .sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
-}
+/** For each original with its replays, the one that says where they stand. The most urgent come first. */
+const standing = (deliveries: Delivery[]) =>
+  deliveries.filter(({ isCurrent }) => isCurrent).sort((a, b) => URGENCY[a.status] - URGENCY[b.status]);
 
 function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[] }) {
   const { status, webhook, webhookId, lastAttempt, finishedAt, replayOf } = delivery;
@@ -62,7 +59,7 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
       title={
         hasIt ? `${webhook.name} has this email, and a replay is on its way` : `Not yet delivered to ${webhook.name}`
       }
-      action={webhook.paused && openWebhook}
+      action={webhook.paused ? openWebhook : actions}
     >
       {cause}
       <p className="text-muted">
@@ -114,12 +111,14 @@ function PartlyUnrouted({ email: { id, status, unroutedRecipients } }: { email: 
 /** The answer to "did you get my email?", before any detail. */
 export function EmailOutcome({ email, deliveries }: { email: Email; deliveries: Delivery[] }) {
   return (
-    <section aria-label="Outcome" className="mb-5 grid grid-cols-1 gap-2">
-      {standing(deliveries).map((delivery) => (
-        <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} all={deliveries} />
-      ))}
-      {!deliveries.length && <Undelivered email={email} />}
-      <PartlyUnrouted email={email} />
-    </section>
+    <KeepFocus>
+      <section aria-label="Outcome" className="mb-5 grid grid-cols-1 gap-2">
+        {standing(deliveries).map((delivery) => (
+          <DeliveryOutcome key={delivery.replayOf ?? delivery.eventId} delivery={delivery} all={deliveries} />
+        ))}
+        {!deliveries.length && <Undelivered email={email} />}
+        <PartlyUnrouted email={email} />
+      </section>
+    </KeepFocus>
   );
 }

@@ -27,9 +27,11 @@ function ChartCard({ empty, ...chart }: ChartProps & { empty: string }) {
 /** What was received is not counted for each webhook, so one webhook's chart leaves it out. */
 export function ChartCards({ stats, ofOneWebhook }: { stats: Stats; ofOneWebhook?: boolean }) {
   const mail = ofOneWebhook ? OUTCOMES : [RECEIVED, ...OUTCOMES];
+  // The bars are stacked, and what was mended is among the delivered.
+  const series = stats.series.map((bucket) => ({ ...bucket, failed: bucket.failed - bucket.mended }));
   return (
     <div className="grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-      <ChartCard label="Mail" stats={stats} unit="count" series={mail} empty="No mail in this period." />
+      <ChartCard label="Mail" stats={{ ...stats, series }} unit="count" series={mail} empty="No mail in this period." />
       <ChartCard
         label="Delivery time"
         stats={stats}

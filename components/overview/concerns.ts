@@ -1,3 +1,5 @@
+import { waitForRetry } from '@/components/deliveries/retry-banner';
+import { countRetrying } from '@/components/deliveries/retry-button';
 import { countDeliveries } from '@/components/deliveries/use-bulk-replay';
 import { needsDns } from '@/components/domains/domain-words';
 import { formatDuration } from '@/lib/client/format';
@@ -12,6 +14,8 @@ export interface Concern {
   /** The words of the link to its fix. */
   fix: string;
   href: string;
+  /** Webhooks whose waiting deliveries can be retried from here. */
+  retry?: Webhook[];
 }
 
 export interface Situation {
@@ -52,6 +56,7 @@ function aboutWebhooks(webhooks: Webhook[], status: 'failing' | 'paused'): Conce
 /** What a person should look at, the most urgent first. */
 export function findConcerns({ stats, settings, webhooks = [], domains = [], now }: Situation): Concern[] {
   const { failed, unrouted, refused } = stats.attention;
+  const retrying = countRetrying(webhooks);
   const lateMs = now - Date.parse(stats.backlog.oldestOverdueAt ?? '');
   const hasNoWorker = settings?.workerRunning === false;
   const astray = domains.filter((domain) => needsDns(domain) && ['missing', 'elsewhere'].includes(domain.status));
@@ -73,6 +78,21 @@ export function findConcerns({ stats, settings, webhooks = [], domains = [], now
       detail: 'The retries are used up, but the mail is safe.',
       fix: 'Review failures',
       href: '/deliveries',
+    }),
+    ...when(retrying, {
+      tone: 'warning',
+      title: waitForRetry(retrying),
+      detail: 'Mailslot tries again by itself. Once the receiver works, there is no need to wait.',
+      fix: 'See what waits',
+      href: '/deliveries?status=pending',
+      retry: webhooks,
+    }),
+    ...when(settings?.lastAlert?.succeeded === false, {
+      tone: 'warning',
+      title: 'Alerts do not arrive',
+      detail: `${settings?.lastAlert?.cause.summary} An admin can replace the alert URL.`,
+      fix: 'See the alert URL',
+      href: '/settings/alerts',
     }),
     ...when(lateMs > LATE_MS && !hasNoWorker, {
       tone: 'warning',

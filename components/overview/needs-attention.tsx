@@ -1,5 +1,6 @@
 import { ChevronRight, CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
+import { RetryButton } from '@/components/deliveries/retry-button';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { toneClasses } from '@/components/ui/tone';
@@ -8,14 +9,14 @@ import type { Concern } from './concerns';
 
 const ICONS = { danger: CircleAlert, warning: TriangleAlert, neutral: Info };
 
-function ConcernRow({ tone, title, detail, fix, href }: Concern) {
+function ConcernRow({ tone, title, detail, fix, href, retry }: Concern) {
   const Icon = ICONS[tone];
   return (
-    <li>
+    <li className="flex items-center">
       <Link
         href={href}
         prefetch={false}
-        className="group flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
+        className="group flex min-w-0 flex-1 items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
       >
         <span className={`grid size-7 shrink-0 place-items-center rounded-lg ${toneClasses[tone]}`}>
           <Icon />
@@ -28,6 +29,7 @@ function ConcernRow({ tone, title, detail, fix, href }: Concern) {
           <span className="max-sm:sr-only">{fix}</span> <ChevronRight />
         </span>
       </Link>
+      {retry && <RetryButton size="sm" webhooks={retry} className="mr-4" />}
     </li>
   );
 }
@@ -38,7 +40,7 @@ export function NeedsAttention({ concerns }: { concerns: Concern[] }) {
     <Card flush title="Needs attention">
       <ul aria-label="Needs attention" className="divide-y">
         {concerns.map((concern) => (
-          <ConcernRow key={concern.title + concern.href} {...concern} />
+          <ConcernRow key={concern.retry ? 'retry' : concern.title + concern.href} {...concern} />
         ))}
       </ul>
     </Card>

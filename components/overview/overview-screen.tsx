@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Bell } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import { KeepFocus } from '@/components/deliveries/keep-focus';
 import { useAllWebhooks } from '@/components/deliveries/use-all-webhooks';
 import { useCan } from '@/components/team/viewer';
 import { Card } from '@/components/ui/card';
@@ -24,6 +25,7 @@ import type { Webhook } from '@/lib/contracts/webhooks';
 import { ChartCards } from './chart-cards';
 import { findConcerns } from './concerns';
 import { DeliveryTimeFigure } from './delivery-time-figure';
+import { describeFailures } from './describe-failures';
 import { NeedsAttention } from './needs-attention';
 import { OVERVIEW_POLL_MS, useStats } from './use-stats';
 
@@ -53,10 +55,7 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
       <Figure name="Received" note="Emails accepted">
         {formatCount(totals.received)}
       </Figure>
-      <Figure
-        name="Delivered"
-        note={totals.failed ? `${formatCount(totals.failed)} ran out of retries` : 'None failed'}
-      >
+      <Figure name="Delivered" note={describeFailures(totals)}>
         {formatCount(totals.delivered)}
       </Figure>
       <DeliveryTimeFigure totals={totals} />
@@ -111,6 +110,7 @@ export function OverviewScreen() {
     <>
       <PageHeader
         title="Overview"
+        description="A history of traffic. Its totals and charts still count mail that has been deleted since."
         actions={<Segmented label="Period" value={range} options={RANGES} onChange={setRange} />}
       />
       <QueryState query={stats} loading={LOADING}>
@@ -118,7 +118,9 @@ export function OverviewScreen() {
           <div className="grid grid-cols-1 gap-4">
             <Totals stats={stats} />
             {settings && webhooks.data && (
-              <NeedsAttention concerns={findConcerns({ stats, settings, webhooks: webhooks.data, domains, now })} />
+              <KeepFocus>
+                <NeedsAttention concerns={findConcerns({ stats, settings, webhooks: webhooks.data, domains, now })} />
+              </KeepFocus>
             )}
             <ChartCards stats={stats} />
             {isAdmin && settings?.alertHost === null && <AlertOffer />}

@@ -13,7 +13,7 @@ export const RECEIVED: Series = {
 };
 export const OUTCOMES: Series[] = [
   { key: 'delivered', name: 'Delivered', colour: 'var(--color-accent)' },
-  { key: 'failed', name: 'Failed', colour: 'var(--color-danger)' },
+  { key: 'failed', name: 'Failed, not mended', colour: 'var(--color-danger)' },
 ];
 export const TIMES: Series[] = [
   { key: 'p50Ms', name: 'Typical', colour: 'var(--color-accent)' },

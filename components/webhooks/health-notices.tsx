@@ -1,5 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ReplayFailedBanner } from '@/components/deliveries/replay-failed-banner';
+import { RetryBanner } from '@/components/deliveries/retry-banner';
+import { countRetrying } from '@/components/deliveries/retry-button';
 import { useCan } from '@/components/team/viewer';
 import { Field } from '@/components/ui/field';
 import { LinkButton } from '@/components/ui/link-button';
@@ -44,9 +46,8 @@ export function HealthNotices({ webhook }: { webhook: Webhook }) {
           <RecoveryOffer webhook={webhook} />
         </Notice>
       )}
-      {canReplay && health.failed > 0 && (
-        <ReplayFailedBanner filter={{ webhookId: id, status: 'failed', resolved: false }} />
-      )}
+      {canReplay && countRetrying([webhook]) > 0 && <RetryBanner webhooks={[webhook]} />}
+      {canReplay && health.failed > 0 && <ReplayFailedBanner filter={{ webhookId: id, status: 'failed' }} />}
       {hasNoRoute && <Notice title="No route sends mail to this webhook" action={addRoute} className="mb-4" />}
     </>
   );

@@ -13,7 +13,7 @@ const STATES = {
 
 export const RECOVERY_WORDS = {
   label: 'Replay automatically on recovery',
-  hint: 'Once the receiver answers again, everything that failed during the outage is sent again.',
+  hint: 'Once the receiver answers again, what waits is retried and what has failed is replayed, also failures from before this was switched on.',
 };
 
 export const destinationOf = ({ url }: Webhook) => (isTestReceiver(url) ? 'Built into Mailslot' : url);

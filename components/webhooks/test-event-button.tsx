@@ -16,7 +16,7 @@ export function TestEventButton({ id }: { id: string }) {
         open={test.isSuccess}
         onOpenChange={test.reset}
         title="Test event"
-        description="A sample email, sent once. It is not retried, and does not count towards the webhook’s health."
+        description="A sample email, sent once. It is not retried. A success ends an outage; a failure does not start one."
       >
         {test.data && <AttemptDetails attempt={test.data} />}
       </Drawer>

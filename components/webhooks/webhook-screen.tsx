@@ -5,8 +5,10 @@ import { Pause, Pencil, Play } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { toast } from 'sonner';
 import { DeliveryList } from '@/components/deliveries/delivery-list';
+import { KeepFocus } from '@/components/deliveries/keep-focus';
 import { ChartCards } from '@/components/overview/chart-cards';
 import { DeliveryTimeFigure } from '@/components/overview/delivery-time-figure';
+import { describeFailures } from '@/components/overview/describe-failures';
 import { useStats } from '@/components/overview/use-stats';
 import { useCan } from '@/components/team/viewer';
 import { Button } from '@/components/ui/button';
@@ -60,9 +62,11 @@ function Details({ webhook }: { webhook: Webhook }) {
 
   return (
     <>
-      <HealthNotices webhook={webhook} />
+      <KeepFocus>
+        <HealthNotices webhook={webhook} />
+      </KeepFocus>
       <Figures>
-        <Figure name="Delivered" note="In the last 24 hours">
+        <Figure name="Delivered" note={`In the last 24 hours${totals?.failed ? `. ${describeFailures(totals)}` : ''}`}>
           {totals ? formatCount(totals.delivered) : '–'}
         </Figure>
         <Figure name="Pending" note={webhook.paused ? 'Held until it is resumed' : 'Queued, or waiting for a retry'}>
@@ -85,7 +89,7 @@ function Details({ webhook }: { webhook: Webhook }) {
           <DeliveryList filter={{ webhookId }} />
         </TabPanel>
         <TabPanel value="failed">
-          <DeliveryList filter={{ webhookId, status: 'failed', resolved: false }} />
+          <DeliveryList filter={{ webhookId, status: 'failed' }} />
         </TabPanel>
         <TabPanel value="charts">
           <QueryState query={stats}>{(stats) => <ChartCards stats={stats} ofOneWebhook />}</QueryState>

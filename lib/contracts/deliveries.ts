@@ -37,6 +37,7 @@ export const delivery = z.object({
   resolvedAt: time.nullable(),
   dismissedBy: z.string().nullable(),
   pendingReplayId: z.string().nullable().describe('A replay of the same event that is under way.'),
+  isCurrent: z.boolean().describe('Of an original and its replays, this is the one that says where they stand.'),
 });
 export type Delivery = z.infer<typeof delivery>;
 
@@ -46,15 +47,41 @@ export const deliveryFilter = z.strictObject({
   resolved: flag.optional(),
   webhookId: id.optional(),
   emailId: id.optional(),
+  emailIds: listOf(id, 1000).optional(),
   ...period,
   finishedSince: moment.optional().describe('Delivered, or failed for good, from this time on.'),
 });
 export type DeliveryFilter = z.infer<typeof deliveryFilter>;
 
+const chainState = z
+  .enum(['pending', 'failed', 'delivered', 'dismissed'])
+  .describe('`pending` while the original or a replay is; then `failed` while one has failed and is not resolved.');
+export type ChainState = z.infer<typeof chainState>;
+
+const chain = z.object({
+  id: z.string().describe("The original's id."),
+  status: chainState,
+  replayCount: z.int(),
+  current: delivery.describe('The newest delivery of those that give it its status.'),
+});
+export type Chain = z.infer<typeof chain>;
+
+const chainFilter = deliveryFilter
+  .omit({ resolved: true, emailId: true, emailIds: true })
+  .extend({ status: word(chainState.exclude(['dismissed'])).optional() });
+export type ChainFilter = z.infer<typeof chainFilter>;
+
+export const retried = z.object({ count: z.int().describe('How many were waiting for a retry, and are due now.') });
+
 export const deliveries = {
   list: operation('viewer', 'GET', '/deliveries', 'List deliveries')
     .input(deliveryFilter.extend(paging))
     .output(pageOf(delivery)),
+  chains: operation('viewer', 'GET', '/deliveries/chains', 'List each original with its replays as one', {
+    description: 'This is what the dashboard lists, and what all counts count.',
+  })
+    .input(chainFilter.extend(paging))
+    .output(pageOf(chain)),
   get: operation('viewer', 'GET', '/deliveries/{id}', 'Get a delivery with its attempts')
     .input(byId)
     .output(delivery.extend({ attempts: z.array(attempt) })),
@@ -70,6 +97,12 @@ export const deliveries = {
   })
     .input(byId)
     .output(delivery),
+  retry: operation('operator', 'POST', '/deliveries/{id}/retry', 'Retry a pending delivery now', {
+    successStatus: 202,
+    description: 'Brings the next attempt forward, under the same event id. The count is 0 if none was waiting.',
+  })
+    .input(byId)
+    .output(retried),
   dismiss: operation('operator', 'POST', '/deliveries/{id}/dismiss', 'Dismiss a failed delivery')
     .input(byId)
     .output(delivery),

@@ -67,8 +67,9 @@ export const domains = {
 
 const counts = z.object({
   received: z.int(),
-  delivered: z.int(),
+  delivered: z.int().describe('An original with its replays counts once, here and in all other counts.'),
   failed: z.int().describe('Deliveries whose last attempt failed.'),
+  mended: z.int().describe('Those of the failed that a replay has delivered since.'),
   p50Ms: z.number().nullable().describe('From arrival to a successful attempt, to within a fifth.'),
   p95Ms: z.number().nullable(),
 });
@@ -87,7 +88,7 @@ const statsQuery = z.strictObject({
 export type StatsQuery = z.infer<typeof statsQuery>;
 
 const stats = z.object({
-  totals: counts,
+  totals: counts.describe('A history of traffic, which still counts deleted mail.'),
   bucketSeconds: z.int(),
   series: z.array(counts.extend({ at: time })),
   backlog: z.object({
@@ -96,12 +97,15 @@ const stats = z.object({
     oldestOverdueAt: time.nullable().describe('Of the deliveries to webhooks that are not paused.'),
   }),
   attention: z.object({
-    failed: z.int().describe('Failed deliveries that are not resolved.'),
+    failed: z.int().describe('Failed, not resolved and not being replayed.'),
     unrouted: z.int().describe('In the range.'),
     refused: z.int().describe('In the range.'),
   }),
 });
 export type Stats = z.infer<typeof stats>;
+
+const lastAlert = z.object({ at: time, succeeded: z.boolean(), cause });
+export type LastAlert = z.infer<typeof lastAlert>;
 
 const installation = z.object({
   version: z.string(),
@@ -114,6 +118,7 @@ const installation = z.object({
   hasRoutes: z.boolean(),
   hasEmails: z.boolean(),
   alertHost: z.string().nullable().describe('The host of the alert URL, whose path is a secret.'),
+  lastAlert: lastAlert.nullable().describe('How the last alert or test to that URL went.'),
 });
 export type Installation = z.infer<typeof installation>;
 

@@ -36,7 +36,10 @@ export const replays = {
   list: operation('viewer', 'GET', '/replays', 'List bulk replays')
     .input(z.strictObject(paging))
     .output(pageOf(bulkReplay)),
-  create: operation('operator', 'POST', '/replays', 'Count or start a bulk replay', { successStatus: 202 })
+  create: operation('operator', 'POST', '/replays', 'Count or start a bulk replay', {
+    successStatus: 202,
+    description: 'A delivery that is still pending is retried, not replayed.',
+  })
     .input(newBulkReplay)
     .output(z.object({ id: z.string().optional().describe('Absent in a dry run.'), count: z.int() })),
   get: operation('viewer', 'GET', '/replays/{id}', 'Get the progress of a bulk replay').input(byId).output(bulkReplay),

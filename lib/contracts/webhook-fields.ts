@@ -21,6 +21,9 @@ export const TEST_RECEIVER = {
 } as const;
 export const isTestReceiver = (url: string) => url === TEST_RECEIVER.working || url === TEST_RECEIVER.failing;
 
+/** Stored credentials and header values are for one server, and never follow a URL to another. */
+export const isSameOrigin = (a: string, b: string) => new URL(a).origin === new URL(b).origin;
+
 export const httpUrl = typedText(2000).refine(
   (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
   'Give a full address, such as https://app.example.com/inbound.',
@@ -57,7 +60,9 @@ export const customHeaders = z
         refuse(name, 'This header is given twice.');
     });
   })
-  .describe('Replaces all custom headers. A null value keeps the one that is stored under that name.');
+  .describe(
+    'Replaces all custom headers. A null value keeps the one that is stored under that name, while the URL keeps its origin.',
+  );
 
 export const DEFAULT_IN_FLIGHT = 20;
 const DEFAULT_RETRY_SCHEDULE = [0, 60, 300, 900, 3600];

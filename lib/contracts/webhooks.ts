@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { attempt, cause, shownBody } from './attempts';
+import { retried } from './deliveries';
 import { byId, id, pageOf, paging, requiredText, time, word } from './fields';
 import { ignoringReadOnly } from './read-only';
 import { customHeaders, formatName, webhookUrl } from './webhook-fields';
@@ -13,8 +14,9 @@ const webhookHealth = z.object({
   lastFailureAt: time.nullable(),
   failingSince: time.nullable(),
   cause: cause.nullable().describe('Of the last attempt, while it is failing.'),
-  pending: z.int(),
-  failed: z.int().describe('Failed deliveries that are not resolved.'),
+  pending: z.int().describe('Here and in the next two, an original with its replays counts once.'),
+  retrying: z.int().describe('Those of the pending that wait for a retry.'),
+  failed: z.int().describe('Failed, not resolved and not being replayed.'),
 });
 
 export const webhook = z.object({
@@ -109,7 +111,17 @@ export const webhooks = {
       }),
     )
     .output(z.object({ secret, previousSecretUntil: time.nullable() })),
-  test: operation('admin', 'POST', '/webhooks/{id}/test', 'Send a sample event').input(byId).output(attempt),
+  retry: operation('operator', 'POST', '/webhooks/{id}/retry', 'Retry its pending deliveries now', {
+    successStatus: 202,
+    description: 'Brings the next attempt of each forward, under the same event id.',
+  })
+    .input(byId)
+    .output(retried),
+  test: operation('admin', 'POST', '/webhooks/{id}/test', 'Send a sample event', {
+    description: 'A success ends an outage, as that of a delivery does.',
+  })
+    .input(byId)
+    .output(attempt),
   preview: operation('viewer', 'POST', '/webhooks/preview', 'Preview a format')
     .input(preview)
     .output(shownBody.extend({ contentType: z.string(), emailId: z.string().nullable() })),

@@ -21,10 +21,16 @@ interface Outage {
 export const failingAlert = ({ webhookName, since, pageUrl }: Outage, cause: string) =>
   `${asText(`Mailslot: the webhook "${webhookName}" is failing since ${minute(since)}. ${cause}`)}\n${pageUrl}`;
 
-export function recoveredAlert({ webhookName, since, pageUrl }: Outage, failed: number, automatic: boolean): string {
-  const left = failed
-    ? ` ${plural(failed, 'failed delivery', 'failed deliveries')} ${automatic ? 'will be replayed' : 'can be replayed now'}.`
-    : '';
+export function recoveredAlert(
+  { webhookName, since, pageUrl }: Outage,
+  { failed, retrying }: { failed: number; retrying: number },
+  automatic: boolean,
+): string {
+  const tell = (count: number, kind: string, sent: string) =>
+    count
+      ? ` ${plural(count, `${kind} delivery`, `${kind} deliveries`)} ${automatic ? `will be ${sent}` : `can be ${sent} now`}.`
+      : '';
+  const left = tell(failed, 'failed', 'replayed') + tell(retrying, 'waiting', 'retried');
   return `${asText(`Mailslot: the webhook "${webhookName}" has recovered from the outage that began ${minute(since)}.${left}`)}\n${pageUrl}`;
 }
 

@@ -82,9 +82,9 @@ test('a failure leaves the list when replayed or dismissed, and a double click s
   expect(ids.map((id) => receiver.about(id).length)).toEqual([2, 1]);
 
   await page.getByRole('radio', { name: 'All' }).click();
-  await expect(rows(page)).toHaveCount(3);
+  await expect(rows(page)).toHaveCount(2);
 
-  await rows(page).filter({ hasText: 'Resolved by a replay' }).getByRole('button', { name: 'Replay' }).click();
+  await rows(page).filter({ hasText: 'Delivered by a replay' }).getByRole('button', { name: 'Replay' }).click();
   await expect(page.getByRole('dialog')).toContainText('Billing app has this email already');
   expect(receiver.about(ids[0]!)).toHaveLength(2);
   await page.getByRole('button', { name: 'Replay anyway' }).click();
@@ -124,7 +124,7 @@ test('an attempt has its own URL, and its curl command sends the same bytes', as
 
 test('a viewer is offered no change, and is refused one', async ({ page, mailslot, signInAs }) => {
   const { ids, list } = await outage(mailslot, ['Invoice']);
-  const changes = page.getByRole('button', { name: /Replay|Dismiss|Reroute|Send to/ });
+  const changes = page.getByRole('button', { name: /Replay|Retry|Dismiss|Reroute|Send to/ });
   await signInAs('viewer');
   await page.goto(list);
   await expect(rows(page)).toHaveCount(1);
@@ -169,5 +169,5 @@ test('an outage is replayed by selection, at a pace that can be cancelled, and i
   await expect(page.getByText(/deliveries failed since/)).toBeVisible();
   await page.getByRole('button', { name: /^Replay all \d+/ }).click();
   await expect(page.getByText('No failed deliveries in this period')).toBeVisible();
-  expect(ids.map((id) => receiver.about(id).length)).toEqual(ids.map(() => 2));
+  await expect.poll(() => ids.map((id) => receiver.about(id).length)).toEqual(ids.map(() => 2));
 });

@@ -138,8 +138,10 @@ test('the overview leads to a failing webhook, which recovers with one click or 
     name: 'Outage desk',
     retrySchedule: [],
   });
-  const expectFailed = (count: number) =>
-    expect.poll(async () => (await mailslot.api('GET', `/v1/webhooks/${webhook.id}`)).health.failed).toBe(count);
+  const expectFailed = (failed: number) =>
+    expect
+      .poll(() => mailslot.api('GET', `/v1/webhooks/${webhook.id}`))
+      .toMatchObject({ health: { failed, pending: 0 } });
   async function outage(count: number) {
     receiver.handler = () => 503;
     for (let sent = 0; sent < count; sent++) await mailslot.send('down@hooks.example.com');

@@ -156,7 +156,7 @@ test('a paused webhook spends no attempts, asking twice gives one replay, and re
   expect(receiver.about(id)).toEqual([]);
   expect((await mailslot.api('GET', `/v1/webhooks/${webhook.id}`)).health).toMatchObject({
     status: 'paused',
-    pending: 2,
+    pending: 1,
   });
 
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { paused: false });

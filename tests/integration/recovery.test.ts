@@ -17,7 +17,8 @@ async function outage(address: string, count: number, settings: object = {}) {
   expect(ids).toHaveLength(count);
   const health = async () => (await mailslot.api('GET', `/v1/webhooks/${webhook.id}`)).health;
   await until('all to fail', async () => (await health()).failed === count, 60);
-  return { receiver, webhook, ids, health, filter: { webhookId: webhook.id, status: 'failed' } };
+  const isMended = () => health().then(({ failed, pending }) => failed + pending === 0);
+  return { receiver, webhook, ids, health, isMended, filter: { webhookId: webhook.id, status: 'failed' } };
 }
 
 /** Brings the receiver back, and gives the list of the emails that it takes from now on. */
@@ -28,7 +29,7 @@ function recover(receiver: Receiver): string[] {
 }
 
 test('after an outage, one bulk replay gets each of 5,000 emails through once, across a restart', async () => {
-  const { receiver, ids, health, filter } = await outage('bulk@example.com', OUTAGE_SIZE);
+  const { receiver, ids, isMended, filter } = await outage('bulk@example.com', OUTAGE_SIZE);
   const taken = recover(receiver);
   expect(await mailslot.api('POST', '/v1/replays', { filter, dryRun: true })).toEqual({ count: OUTAGE_SIZE });
   const { id, count } = await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 1500 });
@@ -36,7 +37,7 @@ test('after an outage, one bulk replay gets each of 5,000 emails through once, a
   await until('the first replays', () => taken.length > 100);
   await mailslot.restart();
 
-  await until('all to be resolved', async () => (await health()).failed === 0, 60);
+  await until('all to be resolved', isMended, 60);
   expect(taken.sort()).toEqual(ids.sort());
   expect(await mailslot.api('GET', `/v1/replays/${id}`)).toMatchObject({
     status: 'done',
@@ -51,7 +52,7 @@ test('after an outage, one bulk replay gets each of 5,000 emails through once, a
 test('with replayOnRecovery they get through with no person and no new mail, and there is one alert each way', async () => {
   const alerts = await startReceiver();
   await mailslot.api('PATCH', '/v1/settings', { alertUrl: alerts.url });
-  const { receiver, ids, health } = await outage('auto@example.com', OUTAGE_SIZE, {
+  const { receiver, ids, isMended } = await outage('auto@example.com', OUTAGE_SIZE, {
     name: '<!channel> @here',
     replayOnRecovery: true,
     ratePerSecond: 5000,
@@ -59,7 +60,7 @@ test('with replayOnRecovery they get through with no person and no new mail, and
   await alerts.waitFor(1);
   const taken = recover(receiver);
 
-  await until('all to be resolved', async () => (await health()).failed === 0, 60);
+  await until('all to be resolved', isMended, 60);
   expect(taken.sort()).toEqual(ids.sort());
   const texts = (await alerts.waitFor(2)).map(({ json }) => json.text);
   expect(texts).toEqual([
@@ -71,7 +72,7 @@ test('with replayOnRecovery they get through with no person and no new mail, and
 }, 180_000);
 
 test('a bulk replay is paced, and can be cancelled', async () => {
-  const { receiver, health, filter } = await outage('paced@example.com', 200);
+  const { receiver, health, isMended, filter } = await outage('paced@example.com', 200);
   const taken = recover(receiver);
   const startedAt = Date.now();
   const { id } = await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 5 });
@@ -82,9 +83,10 @@ test('a bulk replay is paced, and can be cancelled', async () => {
   await until('the queued ones', () => taken.length === queued);
   expect([status, queued < 200]).toEqual(['cancelled', true]);
 
-  await until('them to be on record', async () => (await health()).failed === 200 - queued);
+  await until('them to be on record', async () => (await health()).pending === 0);
+  expect((await health()).failed).toBe(200 - queued);
   expect((await mailslot.api('POST', '/v1/replays', { filter, ratePerSecond: 100 })).count).toBe(200 - queued);
-  await until('the rest', async () => (await health()).failed === 0);
+  await until('the rest', isMended);
   expect([taken.length, (await mailslot.api('GET', `/v1/replays/${id}`)).queued]).toEqual([200, queued]);
 });
 
@@ -122,11 +124,12 @@ test('an original and its failed replays are replayed once, and a selection only
   const { receiver, ids, health, filter } = await outage('once@example.com', 2);
   const original = await settled(mailslot, ids[0]!);
   const replay = await mailslot.api('POST', `/v1/deliveries/${original.id}/replay`);
-  await until('the replay to fail', async () => (await health()).failed === 3);
+  await until('the replay to fail', async () => (await health()).pending === 0);
+  expect((await health()).failed).toBe(2);
   expect(await mailslot.api('POST', '/v1/replays', { filter, dryRun: true })).toEqual({ count: 2 });
 
   const taken = recover(receiver);
   expect((await mailslot.api('POST', '/v1/replays', { filter: { ids: [original.id, replay.id] } })).count).toBe(1);
-  await until('both to be resolved', async () => (await health()).failed === 1);
+  await until('both to be resolved', () => health().then(({ failed, pending }) => failed === 1 && !pending));
   expect(taken).toEqual([ids[0]]);
 });

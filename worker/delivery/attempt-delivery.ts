@@ -8,6 +8,12 @@ import { prepareAttempt, sendAttempt, unsentAttempt } from '@/lib/services/deliv
 import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { causeOf } from '@/lib/webhook/cause';
 import type { EmailCache } from './email-cache';
+import type { Regrouper } from './regrouper';
+
+interface Sources {
+  emails: EmailCache;
+  regrouper: Regrouper;
+}
 
 /** An outage of ours, such as a store that is away, spends no attempt. After this long, it is time that someone sees it. */
 const OUTAGE_PATIENCE_MS = 3_600_000;
@@ -26,12 +32,17 @@ function errorToRecord(err: unknown, { id, emailId, dueAt }: DueDelivery) {
   return { code: 'unavailable', message: 'The stored message could not be read' };
 }
 
-async function prepare(delivery: DueDelivery, endpoint: Endpoint, emails: EmailCache) {
-  const email = await emails.find(delivery.emailId).catch((err: unknown) => {
+async function lookUp(due: DueDelivery, { format }: Endpoint, { emails, regrouper }: Sources) {
+  const email = await emails.find(due.emailId);
+  const delivery = email && (await regrouper.fit(due, format, email.recipients));
+  return delivery && { ...delivery, email };
+}
+
+async function prepare(delivery: DueDelivery, endpoint: Endpoint, sources: Sources) {
+  const event = await lookUp(delivery, endpoint, sources).catch((err: unknown) => {
     log().warn({ err, deliveryId: delivery.id }, 'A delivery waits for the database');
   });
-  if (!email) return undefined;
-  const event = { ...delivery, email };
+  if (!event) return undefined;
   try {
     return { event, request: await prepareAttempt(endpoint, event) };
   } catch (err) {
@@ -40,23 +51,23 @@ async function prepare(delivery: DueDelivery, endpoint: Endpoint, emails: EmailC
   }
 }
 
-/** Makes one attempt, and gives its record; or nothing, when the email is gone or has to wait for an outage to end. */
+/** Makes one attempt, and gives its record; or nothing, when the delivery is gone or has to wait for an outage to end. */
 export async function attemptDelivery(
   delivery: DueDelivery,
   endpoint: Endpoint,
-  emails: EmailCache,
+  sources: Sources,
   onRendered: () => void,
 ): Promise<AttemptRecord | undefined> {
-  const prepared = await prepare(delivery, endpoint, emails);
+  const prepared = await prepare(delivery, endpoint, sources);
   onRendered();
   if (!prepared) return undefined;
   const { event, request, error } = prepared;
-  const number = delivery.attemptCount + 1;
+  const number = event.attemptCount + 1;
   const attempt = request
     ? await sendAttempt(endpoint, event, number, request)
     : unsentAttempt(endpoint, number, error);
 
-  const record = concludeAttempt(delivery, event.email.receivedAt, endpoint, attempt);
+  const record = concludeAttempt(event, event.email.receivedAt, endpoint, attempt);
   const { status, outcome } = record;
   const fields = { webhookId: endpoint.id, attempt: number };
   if (status === 'delivered') logEmail('info', 'Delivered', delivery.emailId, fields);

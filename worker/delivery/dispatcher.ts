@@ -10,6 +10,7 @@ import { attemptDelivery, recordUntilDone } from './attempt-delivery';
 import { EmailCache } from './email-cache';
 import { Lane, type LaneServices } from './lane';
 import { Lease } from './lease';
+import { Regrouper } from './regrouper';
 
 /** This worker's lanes, one for each webhook that it has had to do with. */
 export class Dispatcher {
@@ -57,11 +58,20 @@ export class Dispatcher {
 
   private servicesFor(webhookId: string): LaneServices {
     const { emails } = this;
+    const regrouper = new Regrouper();
     return {
       lease: new Lease(leaseRecord(webhookId, this.workerId), leaseSeconds() * 1000),
       attempts: {
-        make: (delivery, endpoint, onRendered) => attemptDelivery(delivery, endpoint, emails, onRendered),
-        record: recordUntilDone,
+        async make(delivery, endpoint, onRendered) {
+          regrouper.busyIds.add(delivery.id);
+          const attempt = await attemptDelivery(delivery, endpoint, { emails, regrouper }, onRendered);
+          if (!attempt) regrouper.busyIds.delete(delivery.id);
+          return attempt;
+        },
+        async record(attempt) {
+          await recordUntilDone(attempt);
+          regrouper.busyIds.delete(attempt.id);
+        },
       },
       async findDue(...page) {
         const due = await findDueDeliveries(webhookId, ...page);

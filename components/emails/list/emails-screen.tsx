@@ -1,6 +1,7 @@
 'use client';
 
 import { Inbox, SearchX } from 'lucide-react';
+import { ResendEmailsButtons } from '@/components/deliveries/resend-emails-buttons';
 import { RerouteButton } from '@/components/emails/reroute-button';
 import { useCan } from '@/components/team/viewer';
 import { ArrivalsButton } from '@/components/ui/arrivals-button';
@@ -121,7 +122,8 @@ function Results() {
         <NearMatches filter={filter} isIndexing={Boolean(notSearched?.receivedUntil)} />
       )}
       <SelectionBar selection={selection}>
-        <RerouteButton ids={selection.ids} variant="primary" onDone={selection.clear} />
+        <ResendEmailsButtons emails={rows.filter(({ id }) => selection.ids.includes(id))} onStarted={selection.clear} />
+        <RerouteButton ids={selection.ids} onDone={selection.clear} />
       </SelectionBar>
     </>
   );

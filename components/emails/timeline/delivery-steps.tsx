@@ -23,7 +23,7 @@ export function QueuedStep({ entry: { at, delivery, originalDeliveryId } }: { en
   if (!originalDeliveryId) {
     return (
       <Step icon={Send} tone="accent" title={`Sent to ${webhook.name}`} at={at}>
-        {by}, outside the routes.
+        {by}, {delivery.route ? 'for a recipient that the webhook’s new format takes apart' : 'outside the routes'}.
       </Step>
     );
   }

@@ -6,6 +6,7 @@ import {
   DEFAULT_IN_FLIGHT,
   FORMAT_DEFAULTS,
   formatName,
+  isSameOrigin,
   RETRY_PRESETS,
   webhookUrl,
   type FormatName,
@@ -49,7 +50,8 @@ export const webhookValues = (stored?: Webhook) =>
     const refuse = (path: string, message: string) =>
       context.addIssue({ code: 'custom', path: path.split('.'), message });
     if (credentials === 'new' && !/^[^:]+$/.test(username)) refuse('username', 'Give a user name, without a colon.');
-    if (credentials === 'stored' && stored && URL.canParse(url) && new URL(url).origin !== new URL(stored.url).origin)
+    const hasMoved = stored && URL.canParse(url) && !isSameOrigin(url, stored.url);
+    if (credentials === 'stored' && hasMoved)
       refuse('credentials', 'The stored password is never sent to another server. Enter it again, or choose None.');
     if (retry === 'custom' && !readWaits(retrySchedule))
       refuse('retrySchedule', 'List the waits with their units and with commas between, such as 30s, 5m, 2h.');
@@ -58,6 +60,11 @@ export const webhookValues = (stored?: Webhook) =>
       else if (headers.findIndex((other) => other.name.toLowerCase() === name.toLowerCase()) < index)
         refuse(`headers.${index}.name`, 'This header is given twice.');
       if (!value && !isStored) refuse(`headers.${index}.value`, 'Give a value.');
+      else if (!value && hasMoved)
+        refuse(
+          `headers.${index}.value`,
+          'A stored value is never sent to another server. Enter it again, or remove the header.',
+        );
     });
   });
 

@@ -1,6 +1,7 @@
 import { config } from '@/lib/infra/config';
 import { db, type Transaction } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
+import { countOpenChains, NONE_OPEN } from '@/lib/services/chains';
 import { failingAlert, recoveredAlert } from '@/lib/webhook/alert-text';
 import { causeOf } from '@/lib/webhook/cause';
 import type { Outcome } from '@/lib/webhook/outcome';
@@ -33,7 +34,7 @@ export const raiseAlerts = () =>
       const text = recovered
         ? recoveredAlert(
             outage,
-            await tx.delivery.count({ where: { webhookId, status: 'failed', resolvedAt: null } }),
+            (await countOpenChains(tx, [webhookId])).get(webhookId) ?? NONE_OPEN,
             change.replayOnRecovery,
           )
         : failingAlert(outage, causeOf(change.lastFailure).summary);

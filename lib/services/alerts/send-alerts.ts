@@ -1,4 +1,5 @@
 import { ApiError } from '@/lib/contracts/errors';
+import type { LastAlert } from '@/lib/contracts/overview';
 import { db } from '@/lib/infra/db';
 import { outboundAgent } from '@/lib/infra/http/outbound';
 import { post } from '@/lib/infra/http/post';
@@ -7,17 +8,23 @@ import { log } from '@/lib/infra/log';
 import { decrypt } from '@/lib/infra/secrets';
 import { alertBody } from '@/lib/webhook/alert-text';
 import { causeOf } from '@/lib/webhook/cause';
-import { succeeded, type Outcome } from '@/lib/webhook/outcome';
+import { succeeded } from '@/lib/webhook/outcome';
 
 /** With 30 seconds more between each two, about an hour and a half. */
 const MAX_ATTEMPTS = 20;
 
-async function postAlert(text: string): Promise<Outcome | undefined> {
+/** Gives how it went, which is also kept for the dashboard; or nothing without an alert URL. */
+async function postAlert(text: string): Promise<LastAlert | undefined> {
   const { alertUrl } = await db().installation.findFirstOrThrow();
   if (!alertUrl) return undefined;
   const { url, credentials } = splitCredentials(decrypt(alertUrl));
   const headers = { 'Content-Type': 'application/json', ...(credentials && basicAuthorization(credentials)) };
-  return post(outboundAgent(), { url, headers, body: alertBody(text), timeoutSeconds: 10 });
+  const outcome = await post(outboundAgent(), { url, headers, body: alertBody(text), timeoutSeconds: 10 });
+  // Viewers see this, and a redirect's target may repeat the secret path.
+  const cause = causeOf({ ...outcome, headers: undefined });
+  const lastAlert = { at: new Date().toISOString(), succeeded: succeeded(outcome), cause };
+  await db().installation.updateMany({ where: { alertUrl }, data: { lastAlert } });
+  return lastAlert;
 }
 
 /** Only the oldest is ever taken, so that a recovery is not announced before its outage. */
@@ -28,8 +35,8 @@ const takeNext = () => db().$queryRaw<{ id: string; text: string; attempts: numb
 export async function sendAlerts(): Promise<void> {
   for (let [alert] = await takeNext(); alert; [alert] = await takeNext()) {
     const outcome = await postAlert(alert.text);
-    const failed = outcome && !succeeded(outcome);
-    if (failed) log().warn({ cause: causeOf(outcome).code, attempts: alert.attempts }, 'An alert could not be sent');
+    const failed = outcome && !outcome.succeeded;
+    if (failed) log().warn({ cause: outcome.cause.code, attempts: alert.attempts }, 'An alert could not be sent');
     if (!failed || alert.attempts >= MAX_ATTEMPTS) await db().alert.deleteMany({ where: { id: alert.id } });
   }
 }
@@ -37,5 +44,5 @@ export async function sendAlerts(): Promise<void> {
 export async function sendTestAlert() {
   const outcome = await postAlert('Mailslot: this is a test. Alerts about failing webhooks will arrive here.');
   if (!outcome) throw new ApiError('conflict', 'No alert URL is set.');
-  return { succeeded: succeeded(outcome), cause: causeOf(outcome) };
+  return { succeeded: outcome.succeeded, cause: outcome.cause };
 }

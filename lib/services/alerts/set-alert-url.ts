@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/contracts/roles';
-import { db } from '@/lib/infra/db';
+import { db, Prisma } from '@/lib/infra/db';
 import { assertReachable } from '@/lib/infra/http/split-url';
 import { encrypt } from '@/lib/infra/secrets';
 import { recordAudit } from '@/lib/services/audit/record-audit';
@@ -7,7 +7,9 @@ import { recordAudit } from '@/lib/services/audit/record-audit';
 export async function setAlertUrl(url: string | null, actor: Actor): Promise<void> {
   if (url) assertReachable('alertUrl', url);
   await db().$transaction(async (tx) => {
-    await tx.installation.updateMany({ data: { alertUrl: url && encrypt(url) } });
+    await tx.installation.updateMany({ data: { alertUrl: url && encrypt(url), lastAlert: Prisma.DbNull } });
+    // Those that the old URL did not take need not wait any longer.
+    await tx.alert.updateMany({ data: { dueAt: new Date() } });
     await recordAudit(
       tx,
       actor,

@@ -14,12 +14,13 @@ import type { SentRequest } from './send-attempt';
 export async function downloadBody(deliveryId: string, number: number, actor: Actor): Promise<Download> {
   const attempt = await db().attempt.findFirst({ where: { deliveryId, number } });
   if (!attempt) throw notFound('attempt');
-  const { inputs, bodySha256 } = attempt.request as unknown as SentRequest;
+  const { inputs, bodySha256, event: asItWas } = attempt.request as unknown as SentRequest;
   if (!bodySha256) throw new ApiError('conflict', 'This attempt failed before anything was sent.');
   if (credentialsIn(inputs).length && !hasRole(actor.role, 'admin'))
     throw new ApiError('forbidden', 'This body holds Mailgun’s signature, so only an admin may download it.');
 
-  const { body, signed, close } = await renderRequest(await eventOf(await readDelivery(deliveryId)), inputs, []);
+  const event = { ...(await eventOf(await readDelivery(deliveryId))), ...asItWas };
+  const { body, signed, close } = await renderRequest(event, inputs, []);
   if (signed.sha256 !== bodySha256) {
     await close();
     throw new ApiError('conflict', 'The body can no longer be made exactly as it was sent.');

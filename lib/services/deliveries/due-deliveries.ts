@@ -5,12 +5,17 @@ import type { NewDelivery } from './new-delivery';
 export interface DueDelivery extends NewDelivery {
   attemptCount: number;
   dueAt: Date;
+  /** Attempts that do not count against the retry schedule. */
+  extraAttempts?: number;
+  /** If this attempt is such an extra one: when the schedule's next is due. */
+  scheduledAt?: Date | null;
 }
 
 const selectDue = batchStatement<DueDelivery>(`
   SELECT id, email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", idempotency_key AS "idempotencyKey",
     replay_of AS "replayOf", route_id AS "routeId", route_name AS "routeName", recipients, origin,
-    attempt_count AS "attemptCount", created_at AS "createdAt", next_attempt_at AS "dueAt"
+    attempt_count AS "attemptCount", created_at AS "createdAt", next_attempt_at AS "dueAt",
+    extra_attempts AS "extraAttempts", scheduled_at AS "scheduledAt"
   FROM delivery
   WHERE status = 'pending' AND webhook_id = $1 AND (bulk_replay_id IS NOT NULL) = $2 AND next_attempt_at <= $3
     AND id NOT IN (SELECT unnest($4::text[]))

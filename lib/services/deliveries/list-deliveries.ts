@@ -6,9 +6,11 @@ import { readDeliveries } from './read-deliveries';
 
 const { sql, join } = Prisma;
 
+export const finishedFrom = (time: string) => sql`d.finished_at >= ${new Date(Math.max(0, Date.parse(time)))}`;
+
 /** The filter as a condition on `delivery d`. */
 export function matchingDeliveries(filter: DeliveryFilter & { cursor?: string }): Prisma.Sql {
-  const { ids, status, resolved, webhookId, emailId, finishedSince } = filter;
+  const { ids, status, resolved, webhookId, emailId, emailIds, finishedSince } = filter;
   const { gte, lt } = idRange(filter);
   const conditions = [
     sql`d.id >= ${gte} AND d.id < ${lt}`,
@@ -18,7 +20,8 @@ export function matchingDeliveries(filter: DeliveryFilter & { cursor?: string })
     resolved === false && sql`d.resolved_at IS NULL`,
     webhookId && sql`d.webhook_id = ${webhookId}`,
     emailId && sql`d.email_id = ${emailId}`,
-    finishedSince && sql`d.finished_at >= ${new Date(Math.max(0, Date.parse(finishedSince)))}`,
+    emailIds && sql`d.email_id = ANY(${emailIds})`,
+    finishedSince && finishedFrom(finishedSince),
   ];
   return join(conditions.filter(Boolean), ' AND ');
 }

@@ -28,7 +28,7 @@ export const asPending = (delivery: NewDelivery) => ({
   nextAttemptAt: delivery.createdAt,
 });
 
-type Target = Omit<Match, 'route'> & { route?: Match['route'] };
+type Target = Omit<Match, 'route'> & { route?: Pick<Match['route'], 'id' | 'name'> };
 
 /** One delivery for each webhook, or for each of its recipients where its format has room for one only. */
 export function planDeliveries(
@@ -61,6 +61,9 @@ export function planDeliveries(
   }
   return [...planned.values()];
 }
+
+/** Whether it was planned for a format with room for one recipient: its key then ends with that one. */
+export const isForOneRecipient = ({ idempotencyKey }: NewDelivery) => idempotencyKey.split('_').length > 2;
 
 type Replayable = Pick<
   NewDelivery,

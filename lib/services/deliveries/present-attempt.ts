@@ -47,11 +47,16 @@ type StoredAttempt = AttemptFacts & { request: unknown };
 
 /** The bodies are rendered again from the attempts' inputs, and their hashes tell whether that is what was sent. */
 export async function presentAttempts(attempts: StoredAttempt[], event: EmailEvent): Promise<Attempt[]> {
-  const inputs = attempts.map(({ request }) => (request as SentRequest).inputs);
-  const starts = await renderStarts(event, inputs).catch((err: unknown) =>
-    log().warn({ err, emailId: event.email.id }, 'The bodies of attempts could not be rendered again'),
-  );
-  return attempts.map((attempt, index) => presentAttempt(attempt, starts?.[index]));
+  const requests = attempts.map(({ request }) => request as SentRequest);
+  const starts = new Map<SentRequest, Buffer | undefined>();
+  for (const alike of Map.groupBy(requests, (request) => JSON.stringify(request.event)).values()) {
+    const inputs = alike.map((request) => request.inputs);
+    const rendered = await renderStarts({ ...event, ...alike[0]?.event }, inputs).catch((err: unknown) =>
+      log().warn({ err, emailId: event.email.id }, 'The bodies of attempts could not be rendered again'),
+    );
+    alike.forEach((request, index) => starts.set(request, rendered?.[index]));
+  }
+  return attempts.map((attempt) => presentAttempt(attempt, starts.get(attempt.request as SentRequest)));
 }
 
 function presentBody({ inputs, bodyBytes, bodySha256, startSha256 = bodySha256 }: SentRequest, start?: Buffer) {

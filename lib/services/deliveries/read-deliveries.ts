@@ -3,6 +3,7 @@ import { notFound } from '@/lib/contracts/errors';
 import { isoOrNull } from '@/lib/contracts/iso';
 import { db, Prisma } from '@/lib/infra/db';
 import type { Delivery as DeliveryRow } from '@/lib/infra/db/generated/client';
+import { CHAIN_OF_D, STANDING_OF_D } from '@/lib/services/chains';
 import { digestSummary } from '@/lib/services/emails/digest-summary';
 import { summarizeAttempt } from './present-attempt';
 
@@ -11,6 +12,7 @@ interface Related {
   subject: string | null;
   from: string | null;
   pendingReplayId: string | null;
+  isCurrent: boolean;
   number: number | null;
   startedAt: Date;
   durationMs: number;
@@ -20,8 +22,9 @@ interface Related {
 const readRelated = (ids: string[]) => db().$queryRaw<Related[]>`
   SELECT d.id, summary.subject, summary.address AS "from",
     a.number, a.started_at AS "startedAt", a.duration_ms AS "durationMs", a.outcome,
-    (SELECT max(id) FROM (SELECT * FROM delivery WHERE email_id = d.email_id OFFSET 0) other
-      WHERE status = 'pending' AND replay_of = coalesce(d.replay_of, d.event_id) AND id <> d.id) AS "pendingReplayId"
+    (SELECT max(id) FROM ${CHAIN_OF_D} other
+      WHERE status = 'pending' AND replay_of IS NOT NULL AND id <> d.id) AS "pendingReplayId",
+    (SELECT current_id = d.id FROM ${STANDING_OF_D} chain) AS "isCurrent"
   FROM delivery d
   LEFT JOIN LATERAL (${digestSummary(Prisma.sql`d.email_id`)}) summary ON true
   LEFT JOIN attempt a ON a.delivery_id = d.id AND a.number = d.attempt_count
@@ -36,7 +39,7 @@ export async function readDeliveries(
   return rows.map(({ webhook, ...row }) => {
     const { id, attemptCount } = row;
     const more = related.get(id);
-    const scheduled = row.origin === 'probe' ? 1 : webhook.retrySchedule.length + 1;
+    const scheduled = row.origin === 'probe' ? 1 : webhook.retrySchedule.length + 1 + row.extraAttempts;
     return deliverySchema.parse({
       ...row,
       route: row.routeId ? { id: row.routeId, name: row.routeName ?? '' } : null,
@@ -50,6 +53,7 @@ export async function readDeliveries(
       finishedAt: isoOrNull(row.finishedAt),
       resolvedAt: isoOrNull(row.resolvedAt),
       pendingReplayId: more?.pendingReplayId ?? null,
+      isCurrent: more?.isCurrent ?? false,
     });
   });
 }

@@ -30,7 +30,10 @@ export function concludeAttempt(
   const delivered = succeeded(outcome);
   const toldToStop = outcome.status !== undefined && outcome.status === formats[endpoint.format].finalStatus;
   const isLast = delivered || toldToStop || delivery.origin === 'probe';
-  const nextAttemptAt = isLast ? null : nextAttemptTime(endpoint.retrySchedule, number, outcome, endedAt.getTime());
+  const { scheduledAt, extraAttempts = 0 } = delivery;
+  const nextAttemptAt = isLast
+    ? null
+    : (scheduledAt ?? nextAttemptTime(endpoint.retrySchedule, number - extraAttempts, outcome, endedAt.getTime()));
   const began = delivery.origin === 'routing' ? receivedAt : delivery.createdAt;
   return {
     ...attempt,
@@ -71,18 +74,38 @@ const HEALTH_CHANGES = `
     FROM recorded) placed
   GROUP BY webhook_id`;
 
+/**
+ * What the newly recorded attempts add to the charts. A chain counts once as delivered, once as failed, and once as
+ * mended, which goes to the hour of its failure. A failure that was resolved as it happened is none. The chain's other
+ * deliveries are seen as they were before this statement, and are not looked up after a success at the first try.
+ */
+const TALLIES = `
+  SELECT DISTINCT ON (r.original, t.metric) t.at, r.webhook_id, t.metric, t.bin
+  FROM recorded r, LATERAL (
+    SELECT max(finished_at) FILTER (WHERE status = 'delivered') AS delivered_at,
+      min(finished_at) FILTER (WHERE status = 'failed' AND resolved_at IS DISTINCT FROM finished_at) AS failed_at
+    FROM (SELECT * FROM delivery WHERE email_id = r.email_id
+      AND (r.status = 'failed' OR r.origin <> 'routing' OR r.number > 1) OFFSET 0) other
+    WHERE coalesce(replay_of, event_id) = r.original) earlier,
+  LATERAL (VALUES
+    ('delivered', r."endedAt", r.bin, r.status = 'delivered' AND delivered_at IS NULL),
+    ('failed', r."endedAt", 0, r.status = 'failed' AND r.resolved_at IS NULL AND failed_at IS NULL),
+    ('mended', failed_at, 0, r.status = 'delivered' AND failed_at > coalesce(delivered_at, '-infinity'))
+  ) t (metric, at, bin, counts)
+  WHERE r.status <> 'pending' AND t.counts`;
+
 // The attempt's number guards the update, so that recording is safe to run twice.
 // ANY keeps the planner to one index look-up for each attempt, whatever size it believes the table to have.
 // A failure needs nobody when it is only a probe's, or when a replay got through while it was still retrying.
 const insertAttempts = batchStatement(`
   WITH input AS (${attempts.select}), recorded AS (
-    UPDATE delivery d SET status = i.status, attempt_count = i.number, next_attempt_at = i."nextAttemptAt",
+    UPDATE delivery d SET status = i.status, attempt_count = i.number, next_attempt_at = i."nextAttemptAt", scheduled_at = NULL,
       finished_at = CASE WHEN i.status <> 'pending' THEN i."endedAt" END,
       resolved_at = CASE WHEN i.status <> 'failed' THEN NULL WHEN d.origin = 'probe' OR EXISTS (
         SELECT FROM delivery other WHERE other.email_id = d.email_id AND other.status = 'delivered' AND other.finished_at > d.created_at
           AND coalesce(other.replay_of, other.event_id) = coalesce(d.replay_of, d.event_id) OFFSET 0) THEN i."endedAt" END
     FROM input i WHERE d.id = ANY(ARRAY[i.id]) AND d.attempt_count = i.number - 1 AND d.next_attempt_at IS NOT NULL
-    RETURNING i.*, d.email_id, d.webhook_id, d.origin, coalesce(d.replay_of, d.event_id) AS original
+    RETURNING i.*, d.email_id, d.webhook_id, d.origin, d.resolved_at, coalesce(d.replay_of, d.event_id) AS original
   ), resolved AS (
     UPDATE delivery SET resolved_at = now() WHERE id = ANY(ARRAY(
       SELECT failure.id FROM recorded r, LATERAL (
@@ -91,8 +114,7 @@ const insertAttempts = batchStatement(`
       WHERE r.status = 'delivered' AND (r.origin <> 'routing' OR r.number > 1)))
   ), counted AS (
     INSERT INTO stat (hour, webhook_id, metric, bin, count)
-    SELECT date_trunc('hour', "endedAt"), webhook_id, status, bin, count(*) FROM recorded
-    WHERE status = 'delivered' OR (status = 'failed' AND origin <> 'probe') GROUP BY 1, 2, 3, 4
+    SELECT date_trunc('hour', at), webhook_id, metric, bin, count(*) FROM (${TALLIES}) tally GROUP BY 1, 2, 3, 4
     ON CONFLICT (hour, webhook_id, metric, bin) DO UPDATE SET count = stat.count + excluded.count
   ), health AS (
     UPDATE webhook_state s SET

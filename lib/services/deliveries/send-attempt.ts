@@ -20,6 +20,8 @@ export interface SentRequest {
   bodyBytes: number;
   bodySha256: string;
   startSha256?: string;
+  /** What its delivery said at the time, if that has been split or merged since. */
+  event?: Pick<EmailEvent, 'eventId' | 'idempotencyKey' | 'recipients' | 'routeId' | 'routeName'>;
 }
 
 export interface SentAttempt {

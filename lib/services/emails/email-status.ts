@@ -1,6 +1,7 @@
 import type { EmailStatus } from '@/lib/contracts/emails';
 import { db, Prisma } from '@/lib/infra/db';
 import type { StoredOutcome } from '@/lib/mail/routing/unrouted';
+import { chainsOfEmail } from '@/lib/services/chains';
 
 const { sql } = Prisma;
 
@@ -8,12 +9,12 @@ const { sql } = Prisma;
 export const STATUS = sql`
   CASE WHEN r.email_id IS NULL THEN 'processing' ELSE (
     SELECT CASE
-      WHEN bool_or(status = 'failed' AND resolved_at IS NULL) THEN 'failed'
+      WHEN bool_or(status = 'failed') THEN 'failed'
       WHEN bool_or(status = 'pending') THEN 'pending'
       WHEN bool_or(status = 'delivered') THEN 'delivered'
       WHEN count(*) = 0 AND r.outcome = 'unrouted' THEN 'unrouted'
       ELSE 'stored' END
-    FROM delivery WHERE email_id = e.id) END`;
+    FROM ${chainsOfEmail(sql`e.id`)} chain) END`;
 
 const withOutcome = (outcome: StoredOutcome) =>
   Prisma.raw(`SELECT email_id FROM reading WHERE outcome = '${outcome}' ORDER BY email_id DESC`);

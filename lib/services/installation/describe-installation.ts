@@ -1,4 +1,4 @@
-import type { Installation } from '@/lib/contracts/overview';
+import type { Installation, LastAlert } from '@/lib/contracts/overview';
 import { config } from '@/lib/infra/config';
 import { db } from '@/lib/infra/db';
 import { decrypt } from '@/lib/infra/secrets';
@@ -7,7 +7,7 @@ import { isWorkerRunning } from '@/lib/services/workers/worker-presence';
 
 export async function describeInstallation(): Promise<Installation> {
   const { url, hostname, localMode, smtp } = config();
-  const [{ alertUrl }, route, email, workerRunning] = await Promise.all([
+  const [{ alertUrl, lastAlert }, route, email, workerRunning] = await Promise.all([
     db().installation.findFirstOrThrow(),
     db().route.findFirst({ select: { id: true } }),
     db().email.findFirst({ select: { id: true }, orderBy: { id: 'desc' } }),
@@ -24,5 +24,6 @@ export async function describeInstallation(): Promise<Installation> {
     hasRoutes: route !== null,
     hasEmails: email !== null,
     alertHost: alertUrl && new URL(decrypt(alertUrl)).host,
+    lastAlert: lastAlert as LastAlert | null,
   };
 }

@@ -21,7 +21,7 @@ function histogram(tallies: Tally[]): Sample[] {
 }
 
 export async function renderMetrics(): Promise<string> {
-  const { tallies, webhooks, refusals, due, ...figures } = await readFigures();
+  const { tallies, webhooks, open, refusals, due, ...figures } = await readFigures();
   const groups = Map.groupBy(tallies, ({ metric, webhookId }) => metric + webhookId);
   const counted = (metric: string, webhookId = '') => total(groups.get(metric + webhookId) ?? []);
   const overdue = new Map(due.map(({ webhookId, dueAt }) => [webhookId, ageSeconds(dueAt)]));
@@ -47,8 +47,14 @@ export async function renderMetrics(): Promise<string> {
     family(
       'deliveries_total',
       'counter',
-      'Deliveries that succeeded, or failed for good.',
+      'Deliveries that succeeded, or failed for good. An original with its replays counts once as each.',
       ['delivered', 'failed'].flatMap((status) => eachWebhook(({ id }) => counted(status, id), { status })),
+    ),
+    family(
+      'deliveries_mended_total',
+      'counter',
+      'Failed deliveries that a replay has delivered since.',
+      eachWebhook(({ id }) => counted('mended', id)),
     ),
     family(
       'delivery_seconds',
@@ -59,12 +65,12 @@ export async function renderMetrics(): Promise<string> {
     gauge(
       'deliveries_pending',
       'Deliveries that wait for an attempt.',
-      eachWebhook(({ pending }) => pending),
+      eachWebhook(({ id }) => open.get(id)?.pending ?? 0),
     ),
     gauge(
       'deliveries_unresolved',
       'Failed, and neither replayed nor dismissed.',
-      eachWebhook(({ unresolved }) => unresolved),
+      eachWebhook(({ id }) => open.get(id)?.failed ?? 0),
     ),
     gauge(
       'oldest_overdue_delivery_age_seconds',
@@ -91,6 +97,7 @@ export async function renderMetrics(): Promise<string> {
       'Failed attempts since its last success.',
       eachWebhook(({ failures }) => failures),
     ),
+    gauge('alerts_failing', 'One if the last request to the alert URL failed.', figures.alertsFailing),
     gauge('orphan_blobs', 'Messages in the store that no email has, and that will be removed.', figures.orphans),
     gauge('database_size_bytes', 'The size of the database, without its WAL.', figures.databaseBytes),
   ].join('');

@@ -17,10 +17,23 @@ async function isBehind(tx: Transaction, bulkReplayId: string, size: number): Pr
   return (await tx.delivery.count({ where: { bulkReplayId, status: 'pending', attemptCount: 0 }, take })) === take;
 }
 
+type Source = Parameters<typeof planReplay>[0] & { id: string; status: string };
+
+/** They join the run and its tally, unless an earlier run made them. A locked one is having an attempt recorded just now. */
+const retryInRun = (tx: Transaction, bulkReplayId: string, pending: { id: string; dueAt: Date }[]) => {
+  const ids = pending.map(({ id }) => id);
+  return tx.$executeRaw`
+    UPDATE delivery d SET bulk_replay_id = coalesce(bulk_replay_id, ${bulkReplayId}),
+      next_attempt_at = least(next_attempt_at, slot.at)
+    FROM unnest(${ids}::text[], ${pending.map(({ dueAt }) => dueAt.toISOString())}::timestamptz[]) slot (id, at)
+    WHERE d.id = slot.id
+      AND d.id = ANY(ARRAY(SELECT id FROM delivery WHERE id = ANY(${ids}) AND status = 'pending' FOR UPDATE SKIP LOCKED))`;
+};
+
 async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const { id, ratePerSecond, requestedBy } = run;
   const size = Math.min(Math.ceil((ratePerSecond * STEP_MS) / 1000), MAX_STEP_SIZE);
-  const scope = { id, origin: run.origin, filter: run.filter as DeliveryFilter };
+  const scope = { id, origin: run.origin, filter: run.filter as DeliveryFilter, createdAt: run.createdAt };
   // A run over several webhooks does not wait for one of them, which would delay the others.
   if (scope.filter.webhookId && (await isBehind(tx, id, size)))
     return { webhookIds: [], nextStepAt: new Date(Date.now() + LEAD_MS) };
@@ -30,16 +43,21 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
 
   // Asked again under the emails' locks, since a person or another bulk replay may have come between.
   await tx.$executeRaw`SELECT FROM email WHERE id = ANY(${picked.map(({ emailId }) => emailId)}) ORDER BY id FOR UPDATE`;
-  const sources = await tx.$queryRaw<Parameters<typeof planReplay>[0][]>`
-    SELECT email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", recipients, route_id AS "routeId",
+  const sources = await tx.$queryRaw<Source[]>`
+    SELECT id, status, email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", recipients, route_id AS "routeId",
       route_name AS "routeName", idempotency_key AS "idempotencyKey", replay_of AS "replayOf"
     FROM delivery d WHERE d.id = ANY(${picked.map((delivery) => delivery.id)}) AND ${replayable(scope)} ORDER BY id`;
 
   const start = Math.max(Date.now(), run.pacedUntil.getTime());
   const slot = (index: number) => new Date(start + (index * 1000) / ratePerSecond);
   const request = { origin: run.origin as DeliveryOrigin, requestedBy, bulkReplayId: id };
-  const data = sources.map((source, index) => ({ ...planReplay(source, request), dueAt: slot(index) }));
-  const count = await tx.$executeRawUnsafe(
+  const slotted = sources.map((source, index) => ({ ...source, dueAt: slot(index) }));
+  const pending = slotted.filter(({ status }) => status === 'pending');
+  const retried = pending.length && (await retryInRun(tx, id, pending));
+  const data = slotted
+    .filter(({ status }) => status !== 'pending')
+    .map((source) => ({ ...planReplay(source, request), dueAt: source.dueAt }));
+  const replayed = await tx.$executeRawUnsafe(
     `${INSERT_DELIVERIES} ON CONFLICT DO NOTHING`,
     ...newDeliveries.values(data),
   );
@@ -50,13 +68,13 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
     where: { id },
     data: {
       cursor: picked.at(-1)?.id,
-      queued: { increment: count },
+      queued: { increment: replayed + retried },
       pacedUntil,
       ...(done && { status: 'done', finishedAt: new Date() }),
     },
   });
   return {
-    webhookIds: [...new Set(data.map(({ webhookId }) => webhookId))],
+    webhookIds: [...new Set(sources.map(({ webhookId }) => webhookId))],
     nextStepAt: done ? undefined : new Date(pacedUntil.getTime() - LEAD_MS),
   };
 }

@@ -1,15 +1,18 @@
 import { DEFAULT_REPLAY_RATE } from '@/lib/contracts/replays';
-import { db, type Transaction } from '@/lib/infra/db';
+import { db, Prisma, type Transaction } from '@/lib/infra/db';
 import { newId } from '@/lib/infra/ids';
-import { asPending, planReplay } from '@/lib/services/deliveries/new-delivery';
-import { lockEmail } from '@/lib/services/emails/lock-email';
-import { replayable, type ReplayScope } from './replayable';
+import { AS_EXTRA_ATTEMPT, auditRetries, bringForward } from '@/lib/services/deliveries/retry-now';
+import { probeWebhook } from './probe-webhook';
+import { MAX_RECOVERIES, type ReplayScope } from './replayable';
 import { countReplayable, createBulkReplay } from './start-bulk-replay';
+
+const { sql } = Prisma;
 
 const REQUESTER = { name: 'Replay on recovery' };
 
 interface Troubled {
   id: string;
+  name: string;
   since: Date;
   failing: boolean;
   replayOnRecovery: boolean;
@@ -18,7 +21,7 @@ interface Troubled {
 
 // A failing webhook is probed after a tenth of the outage's length of silence: at least 3 seconds, at most 2 minutes.
 const lockTroubled = (tx: Transaction) => tx.$queryRaw<Troubled[]>`
-  SELECT w.id, s.unrecovered_since AS since, s.failing_since IS NOT NULL AS failing,
+  SELECT w.id, w.name, s.unrecovered_since AS since, s.failing_since IS NOT NULL AS failing,
     w.replay_on_recovery AS "replayOnRecovery", w.rate_per_second AS "ratePerSecond"
   FROM webhook_state s JOIN webhook w ON w.id = s.webhook_id
   WHERE s.unrecovered_since IS NOT NULL AND w.deleted_at IS NULL AND NOT w.paused
@@ -27,34 +30,32 @@ const lockTroubled = (tx: Transaction) => tx.$queryRaw<Troubled[]>`
     AND NOT EXISTS (SELECT FROM delivery WHERE webhook_id = w.id AND status = 'pending' AND origin = 'probe')
   FOR UPDATE OF s SKIP LOCKED`;
 
-/** When all has failed for good and no mail comes, only a probe can find out that the receiver is back. */
-async function probe(tx: Transaction, scope: ReplayScope): Promise<void> {
-  // At random, so that one email which the receiver cannot take does not hide its recovery.
-  const [picked] = await tx.$queryRaw<{ id: string; emailId: string }[]>`
-    SELECT * FROM (SELECT id, email_id AS "emailId" FROM delivery d WHERE ${replayable(scope)} ORDER BY id DESC LIMIT 100) newest
-    ORDER BY random() LIMIT 1`;
-  if (!picked) return;
-  await lockEmail(tx, picked.emailId);
-  const source = await tx.delivery.findUniqueOrThrow({ where: { id: picked.id } });
-  await tx.delivery.createMany({
-    data: asPending(planReplay(source, { origin: 'probe', requestedBy: REQUESTER.name })),
-    skipDuplicates: true,
-  });
+/** Retries what waits, and replays what has failed. */
+async function catchUp(tx: Transaction, webhook: Troubled, failures: ReplayScope): Promise<void> {
+  const retried = await bringForward(
+    tx,
+    sql`webhook_id = ${webhook.id} AND recovery_retries < ${MAX_RECOVERIES}`,
+    sql`${AS_EXTRA_ATTEMPT}, recovery_retries = recovery_retries + 1`,
+  );
+  if (retried) await auditRetries(tx, REQUESTER, webhook, retried);
+  const { count } = await countReplayable(tx, failures);
+  if (count) await createBulkReplay(tx, failures, count, webhook.ratePerSecond ?? DEFAULT_REPLAY_RATE, REQUESTER);
 }
 
-/** For webhooks with `replayOnRecovery`: probes those that are failing, and replays what failed once they answer again. */
+/** For webhooks with `replayOnRecovery`: probes those that are failing, and catches up once they answer again. */
 export const recoverWebhooks = () =>
   db().$transaction(async (tx) => {
-    for (const { id: webhookId, since, failing, replayOnRecovery, ratePerSecond } of await lockTroubled(tx)) {
-      const scope: ReplayScope = {
+    for (const webhook of await lockTroubled(tx)) {
+      const { id: webhookId, since, failing, replayOnRecovery } = webhook;
+      const failures: ReplayScope = {
         id: newId(),
         origin: 'recovery',
         filter: { webhookId, status: 'failed', finishedSince: since.toISOString() },
+        createdAt: new Date(),
       };
-      if (failing) await probe(tx, scope);
+      if (failing) await probeWebhook(tx, webhookId, failures, REQUESTER.name);
       else {
-        const count = replayOnRecovery ? (await countReplayable(tx, scope)).count : 0;
-        if (count) await createBulkReplay(tx, scope, count, ratePerSecond ?? DEFAULT_REPLAY_RATE, REQUESTER);
+        if (replayOnRecovery) await catchUp(tx, webhook, failures);
         await tx.webhookState.update({ where: { webhookId }, data: { unrecoveredSince: null } });
       }
     }

@@ -32,7 +32,10 @@ export async function replayDelivery(id: string, actor: Actor) {
     throw new ApiError('conflict', "This delivery's webhook was deleted. Send the email to another one.");
   const replayId = await db().$transaction(async (tx) => {
     await lockEmail(tx, source.emailId);
-    return queueReplay(tx, source, actor);
+    // Read again under the lock, since a change of format may have split or merged it.
+    const locked = await tx.delivery.findUnique({ where: { id } });
+    if (!locked) throw notFound('delivery');
+    return queueReplay(tx, locked, actor);
   });
   enqueue({ kind: 'deliver', webhookId: source.webhookId });
   return readDelivery(replayId);

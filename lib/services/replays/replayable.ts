@@ -1,25 +1,31 @@
 import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 import { Prisma } from '@/lib/infra/db';
+import { CHAIN_OF_D } from '@/lib/services/chains';
 import { matchingDeliveries } from '@/lib/services/deliveries/list-deliveries';
 
 const { sql, empty } = Prisma;
 
-/** An email that its receiver always fails on must not be replayed for ever. */
-const MAX_RECOVERY_REPLAYS = 3;
+/** An email that its receiver always fails on must not go round for ever: so many replay it, and so many retry it. */
+export const MAX_RECOVERIES = 3;
 
 export interface ReplayScope {
   id: string;
   filter: DeliveryFilter;
   origin: string;
+  createdAt: Date;
 }
 
-/** A condition on `delivery d`: what this bulk replay still has to replay. Deliveries made after its start are not its business. */
-export const replayable = ({ id, filter, origin }: ReplayScope) => sql`
+/**
+ * A condition on `delivery d`: what this bulk replay still has to send. A pending delivery is to be retried, and stands
+ * for its whole chain. What was made or delivered after the start is not its business.
+ */
+export const replayable = ({ id, filter, origin, createdAt }: ReplayScope) => sql`
   ${matchingDeliveries({ ...filter, cursor: id })}
-  AND d.origin <> 'probe'
+  AND (d.origin <> 'probe' OR d.status = 'delivered')
   ${filter.status === 'failed' ? sql`AND d.resolved_at IS NULL` : empty}
   AND d.webhook_id NOT IN (SELECT id FROM webhook WHERE deleted_at IS NOT NULL)
   AND (
-    SELECT count(*) FILTER (WHERE status = 'pending' OR bulk_replay_id = ${id}) = 0
-      ${origin === 'recovery' ? sql`AND count(*) FILTER (WHERE origin = 'recovery') < ${MAX_RECOVERY_REPLAYS}` : empty}
-    FROM delivery WHERE email_id = d.email_id AND replay_of = coalesce(d.replay_of, d.event_id))`;
+    SELECT count(*) FILTER (WHERE bulk_replay_id = ${id} OR (status = 'delivered' AND finished_at >= ${createdAt})
+        OR (status = 'pending' AND (d.status <> 'pending' OR id > d.id))) = 0
+      ${origin === 'recovery' ? sql`AND count(*) FILTER (WHERE origin = 'recovery') < ${MAX_RECOVERIES}` : empty}
+    FROM ${CHAIN_OF_D} member)`;

@@ -18,7 +18,8 @@ export async function countReplayable(tx: Transaction, scope: ReplayScope) {
 
 /** For the audit log, which outlasts the deliveries. Only a selection is bounded, so a filter gives none. */
 async function selectedEmails(tx: Transaction, scope: ReplayScope): Promise<string[]> {
-  if (!scope.filter.ids && !scope.filter.emailId) return [];
+  const { ids, emailId, emailIds } = scope.filter;
+  if (!ids && !emailId && !emailIds) return [];
   const rows = await tx.$queryRaw<{ id: string }[]>`
     SELECT DISTINCT d.email_id AS id FROM delivery d WHERE ${replayable(scope)} ORDER BY 1`;
   return rows.map(({ id }) => id);
@@ -47,7 +48,7 @@ export async function createBulkReplay(
 }
 
 export async function startBulkReplay({ filter, dryRun, ratePerSecond }: NewBulkReplay, actor: Actor) {
-  const scope = { id: newId(), filter, origin: 'bulk' };
+  const scope = { id: newId(), filter, origin: 'bulk', createdAt: new Date() };
   const { count, webhookId = filter.webhookId } = await countReplayable(db(), scope);
   if (dryRun) return { count };
   scope.filter = { ...filter, webhookId };

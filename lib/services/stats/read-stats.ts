@@ -22,6 +22,7 @@ function summarize(rows: Row[]) {
     received: total('received'),
     delivered: total('delivered'),
     failed: total('failed'),
+    mended: total('mended'),
     p50Ms: percentileMs(of('delivered'), 0.5),
     p95Ms: percentileMs(of('delivered'), 0.95),
   };

@@ -3,14 +3,10 @@ import type { Paging } from '@/lib/contracts/fields';
 import { isoOrNull } from '@/lib/contracts/iso';
 import { webhook as webhookSchema, type Webhook } from '@/lib/contracts/webhooks';
 import { db, type Prisma } from '@/lib/infra/db';
+import { countOpenChains, NONE_OPEN } from '@/lib/services/chains';
 import { newestFirst, toPage } from '@/lib/services/paging';
 import { causeOf } from '@/lib/webhook/cause';
 import type { Outcome } from '@/lib/webhook/outcome';
-
-const countOpenDeliveries = (ids: string[]) => db().$queryRaw<{ id: string; status: string; count: number }[]>`
-  SELECT webhook_id AS id, 'pending' AS status, count(*)::int FROM delivery WHERE status = 'pending' AND webhook_id = ANY(${ids}) GROUP BY 1
-  UNION ALL
-  SELECT webhook_id, 'failed', count(*)::int FROM delivery WHERE status = 'failed' AND resolved_at IS NULL AND webhook_id = ANY(${ids}) GROUP BY 1`;
 
 async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'orderBy' | 'take'>): Promise<Webhook[]> {
   const rows = await db().webhook.findMany({
@@ -18,11 +14,13 @@ async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'o
     where: { ...query.where, deletedAt: null },
     include: { state: true },
   });
-  const counts = await countOpenDeliveries(rows.map(({ id }) => id));
+  const counts = await countOpenChains(
+    db(),
+    rows.map(({ id }) => id),
+  );
 
   return rows.map(({ state, ...row }) => {
-    const count = (status: string) =>
-      counts.find((found) => found.id === row.id && found.status === status)?.count ?? 0;
+    const isUsed = state?.lastSuccessAt ?? state?.lastFailureAt;
     const overlaps = row.previousSecretUntil && row.previousSecretUntil > new Date();
     // The schema lets only its own fields through, which leaves the secrets behind.
     return webhookSchema.parse({
@@ -32,13 +30,12 @@ async function readWebhooks(query: Pick<Prisma.WebhookFindManyArgs, 'where' | 'o
       createdAt: row.createdAt.toISOString(),
       updatedAt: row.updatedAt.toISOString(),
       health: {
-        status: row.paused ? 'paused' : state?.failingSince ? 'failing' : state?.lastSuccessAt ? 'healthy' : 'new',
+        status: row.paused ? 'paused' : state?.failingSince ? 'failing' : isUsed ? 'healthy' : 'new',
         lastSuccessAt: isoOrNull(state?.lastSuccessAt),
         lastFailureAt: isoOrNull(state?.lastFailureAt),
         failingSince: isoOrNull(state?.failingSince),
         cause: state?.failingSince ? causeOf(state.lastFailure as Outcome) : null,
-        pending: count('pending'),
-        failed: count('failed'),
+        ...(counts.get(row.id) ?? NONE_OPEN),
       },
     });
   });

@@ -1,5 +1,5 @@
 import { invalidField } from '@/lib/contracts/errors';
-import { isTestReceiver } from '@/lib/contracts/webhook-fields';
+import { isSameOrigin, isTestReceiver } from '@/lib/contracts/webhook-fields';
 import type { WebhookChanges } from '@/lib/contracts/webhooks';
 import type { Webhook as WebhookRow } from '@/lib/infra/db/generated/client';
 import { assertReachable, splitCredentials } from '@/lib/infra/http/split-url';
@@ -12,8 +12,8 @@ type Given = Pick<WebhookChanges, 'url' | 'headers' | 'removeCredentials'>;
 function urlColumns({ url: given, removeCredentials }: Given, stored?: Columns) {
   const { url, credentials } = splitCredentials(given ?? stored?.url ?? '');
   if (given && !isTestReceiver(url)) assertReachable('url', url);
-  // The API shows a URL without its credentials, so sending that back must not drop them; nor may they go to another server.
-  const keep = stored && !removeCredentials && new URL(stored.url).origin === new URL(url).origin;
+  // The API shows a URL without its credentials, so sending that back must not drop them.
+  const keep = stored && !removeCredentials;
   return { url, credentials: credentials ? encrypt(credentials) : keep ? stored.credentials : null };
 }
 
@@ -24,7 +24,8 @@ function headerColumns({ headers: given }: Given, stored?: Columns) {
   );
   const entries = Object.entries(given).map(([name, value]) => {
     const chosen = value ?? known.get(name.toLowerCase());
-    if (chosen === undefined) throw invalidField(`headers.${name}`, 'Give a value: none is stored under this name.');
+    if (chosen === undefined)
+      throw invalidField(`headers.${name}`, 'Give a value: none is stored under this name for this server.');
     return [name, chosen];
   });
   return {
@@ -33,9 +34,10 @@ function headerColumns({ headers: given }: Given, stored?: Columns) {
   };
 }
 
-/** The URL, credentials and custom headers as they are stored, after a change. */
+/** The URL, credentials and custom headers as they are stored, after a change. No stored secret goes to another server. */
 export function secretColumns(given: Given, stored?: Columns): Columns {
-  const columns = { ...urlColumns(given, stored), ...headerColumns(given, stored) };
+  const kept = stored && isSameOrigin(stored.url, given.url ?? stored.url) ? stored : undefined;
+  const columns = { ...urlColumns(given, kept), ...headerColumns(given, kept) };
   const clash = columns.credentials && columns.headerNames.find((name) => /^authorization$/i.test(name));
   if (clash) throw invalidField(`headers.${clash}`, 'The credentials in the URL already make this header.');
   return columns;

@@ -42,6 +42,9 @@ export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: A
       },
     });
     await recordChanges(tx, actor, stored, updated);
+    // The next recovery, which is now if the receiver works, then looks at every failure that there is.
+    if (changes.replayOnRecovery && !stored.replayOnRecovery)
+      await tx.webhookState.update({ where: { webhookId: id }, data: { unrecoveredSince: new Date(0) } });
   });
   if (changes.paused === false) enqueue({ kind: 'deliver', webhookId: id });
   return getWebhook(id);

@@ -48,8 +48,11 @@ test('a new format brings its timeout, and leaves waits that were chosen', () =>
   });
 });
 
-test('stored credentials are not dropped silently when the URL names another server', () => {
+test('stored credentials and headers are not dropped silently when the URL names another server', () => {
   const problems = (url: string) => webhookValues(stored).safeParse({ ...untouched, url }).error?.issues;
   expect(problems('https://app.example.com/other')).toBeUndefined();
-  expect(problems('https://new.example.com/inbound')).toMatchObject([{ path: ['credentials'] }]);
+  expect(problems('https://new.example.com/inbound')).toMatchObject([
+    { path: ['credentials'] },
+    { path: ['headers', '0', 'value'] },
+  ]);
 });

@@ -3,6 +3,7 @@ import { createWebhook } from '@/lib/services/webhooks/create-webhook';
 import { deleteWebhook } from '@/lib/services/webhooks/delete-webhook';
 import { previewFormat } from '@/lib/services/webhooks/preview-format';
 import { getWebhook, listWebhooks } from '@/lib/services/webhooks/read-webhooks';
+import { retryWebhook } from '@/lib/services/webhooks/retry-webhook';
 import { rotateSecret } from '@/lib/services/webhooks/rotate-secret';
 import { testWebhook } from '@/lib/services/webhooks/test-webhook';
 import { updateWebhook } from '@/lib/services/webhooks/update-webhook';
@@ -16,6 +17,7 @@ export const webhooks = {
   rotateSecret: api.webhooks.rotateSecret.handler(({ input, context }) =>
     rotateSecret(input.id, input.overlapSeconds, context.actor),
   ),
+  retry: api.webhooks.retry.handler(({ input, context }) => retryWebhook(input.id, context.actor)),
   test: api.webhooks.test.handler(({ input }) => testWebhook(input.id)),
   preview: api.webhooks.preview.handler(({ input }) => previewFormat(input)),
 };

@@ -1,0 +1,16 @@
+import type { Actor } from '@/lib/contracts/roles';
+import { db, Prisma } from '@/lib/infra/db';
+import { enqueue } from '@/lib/infra/queue';
+import { auditRetries, bringForward } from '@/lib/services/deliveries/retry-now';
+import { findWebhook } from './find-webhook';
+
+export async function retryWebhook(id: string, actor: Actor) {
+  const count = await db().$transaction(async (tx) => {
+    const webhook = await findWebhook(tx, id);
+    const count = await bringForward(tx, Prisma.sql`webhook_id = ${id}`);
+    if (count) await auditRetries(tx, actor, webhook, count);
+    return count;
+  });
+  enqueue({ kind: 'deliver', webhookId: id });
+  return { count };
+}
