@@ -15,7 +15,7 @@ export function PageHeader({ title, description, actions, back }: PageHeaderProp
       {back && (
         <Link
           href={back.href}
-          className="mb-2 -ml-1 inline-flex items-center gap-0.5 rounded-sm text-muted hover:text-ink"
+          className="mb-2 -ml-1 inline-flex items-center gap-0.5 rounded-sm text-muted hover:text-ink touch:-mt-3 touch:mb-0 touch:min-h-11"
         >
           <ChevronLeft />
           {back.label}

@@ -7,6 +7,7 @@ import { useState, type SubmitEvent } from 'react';
 import { moment } from '@/lib/contracts/fields';
 import { Button } from './button';
 import { Field } from './field';
+import { useIsInteractive } from './form';
 import { Input } from './input';
 import { describePeriod, toInputs, toMoment, type Period } from './period';
 
@@ -67,6 +68,8 @@ function ExactPeriod({ value, onChange, withoutEnd }: PeriodFilterProps) {
 
 export function PeriodFilter({ value, onChange, withoutEnd }: PeriodFilterProps) {
   const [open, setOpen] = useState(false);
+  // The server does not know the browser's time zone.
+  const chosen = useIsInteractive() || !(value.since || value.until) ? describePeriod(value) : '…';
   function choose(period: Period) {
     onChange(period);
     setOpen(false);
@@ -75,7 +78,7 @@ export function PeriodFilter({ value, onChange, withoutEnd }: PeriodFilterProps)
     <Popover.Root open={open} onOpenChange={setOpen}>
       <Popover.Trigger asChild>
         <Button className="font-normal">
-          <CalendarDays className="text-muted" /> {describePeriod(value)}
+          <CalendarDays className="text-muted" /> {chosen}
         </Button>
       </Popover.Trigger>
       <Popover.Portal>

@@ -17,7 +17,7 @@ function ignoreSecondClick(event: MouseEvent) {
 export function SecretOnce({ secret, label, children }: { secret: string; label: string; children?: ReactNode }) {
   const [isCopied, setCopied] = useState(false);
   useHoldDialog('secret');
-  useWarnBeforeLeaving(!isCopied);
+  useWarnBeforeLeaving(!isCopied && `${label}: it has not been copied, and is not shown again. Leave anyway?`);
   useLayoutEffect(() => {
     addEventListener('click', ignoreSecondClick, true);
     return () => removeEventListener('click', ignoreSecondClick, true);

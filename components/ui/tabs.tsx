@@ -10,7 +10,7 @@ export function TabList({ className, ...props }: ComponentProps<typeof Primitive
   return (
     <Primitive.List
       {...props}
-      className={cn('flex gap-5 touch:gap-3 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]', className)}
+      className={cn('flex gap-5 touch:gap-0 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]', className)}
     />
   );
 }
@@ -19,7 +19,7 @@ export function Tab(props: ComponentProps<typeof Primitive.Trigger>) {
   return (
     <Primitive.Trigger
       {...props}
-      className="flex h-10 shrink-0 items-center gap-1.5 border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink touch:h-11 touch:min-w-11 touch:justify-center"
+      className="flex h-10 shrink-0 items-center gap-1.5 border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink touch:h-11 touch:min-w-11 touch:justify-center touch:px-2.5"
     />
   );
 }

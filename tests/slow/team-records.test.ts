@@ -59,6 +59,15 @@ describe('removing a user', () => {
     expect((await audit(key.id))[0]).toMatchObject({ summary: 'Revoked the API key "Export".', targetExists: false });
   });
 
+  test('lists an invitation that has no link, as for single sign-on, until it is taken up', async () => {
+    const { id, invited } = await leaver();
+    const open = async () => (await mailslot.api('GET', `/v1/users/${id}/grants`)).invitations;
+    await mailslot.sql('DELETE FROM sign_in_link WHERE user_id = $1', [invited.id]);
+    expect(await open()).toMatchObject([{ id: invited.id }]);
+    await mailslot.sql('UPDATE user_account SET last_sign_in_at = now() WHERE id = $1', [invited.id]);
+    expect(await open()).toEqual([]);
+  });
+
   test('by the API leaves them unless asked', async () => {
     const { id, key, invited } = await leaver();
     await mailslot.api('DELETE', `/v1/users/${id}`);

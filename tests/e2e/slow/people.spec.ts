@@ -21,9 +21,12 @@ async function holdBack(page: Page, path: string) {
   return resolve;
 }
 
-test('a new key outlasts Cancel, Escape, stray clicks and double clicks', async ({ page, signInAs }) => {
+test('a new key outlasts Cancel, Escape, Back, stray clicks and double clicks', async ({ page, signInAs }) => {
   await signInAs('admin');
-  await page.goto('/settings/api-keys');
+  await page.goto('/settings/team');
+  await expect(page.getByRole('table')).toBeVisible();
+  await page.getByRole('link', { name: 'API keys' }).click();
+  await expect(page.getByRole('heading', { name: 'API keys', exact: true })).toBeVisible();
   await expect(page.getByRole('table').or(page.getByText('No API keys yet'))).toBeVisible();
   await button(page, 'Create key').dblclick({ delay: 50 });
   await page.getByLabel('Name').fill('Slow');
@@ -38,6 +41,9 @@ test('a new key outlasts Cancel, Escape, stray clicks and double clicks', async 
   const key = await secret.innerText();
   await tryToDismiss(page);
   await button(page, 'Done').dispatchEvent('click', { detail: 2 });
+  const refused = page.waitForEvent('dialog').then((question) => question.dismiss());
+  await page.evaluate(() => history.back());
+  await refused;
   await expect(page.getByRole('group', { name: 'Example request' })).toContainText(`export MAILSLOT_KEY=${key}`);
   await button(page, 'Done').click();
   await expect(button(page, 'Create key')).toBeFocused();
@@ -175,7 +181,7 @@ test('saving keeps a colleague’s change, and the audit log tells and links', a
   await expectAccessible(page);
   await page.goto(`/settings/audit?q=${emailId}&until=2020-02-01`);
   await expect(page.getByText('No entry matches')).toBeVisible();
-  await page.getByRole('button', { name: /^Before/ }).click();
+  await page.getByRole('button', { name: /2020/ }).click();
   await button(page, 'Last hour').click();
   await page.getByRole('link', { name: `Email ${emailId}` }).click();
   await expect(page).toHaveURL(new RegExp(`/emails/${emailId}`));
