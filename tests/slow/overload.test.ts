@@ -129,16 +129,19 @@ test('with 2,000 emails unprocessed, senders wait, and none is refused or lost',
   await until('all to be delivered', () => delivered().isSupersetOf(new Set(ids)), 60);
 });
 
-test('with 128 MB unprocessed, senders wait', async () => {
+test('with 128 MB unprocessed, senders wait, but a few large messages cannot bring that about', async () => {
   const goOn = await holdUpProcessing();
-  const attachments = [{ fileName: 'scan.pdf', content: Buffer.alloc(12 * 2 ** 20) }];
-  const data = toData(message({ attachments, headers: { 'Message-ID': undefined } }));
+  const withFile = (megabytes: number) => {
+    const attachments = [{ fileName: 'scan.pdf', content: Buffer.alloc(megabytes * 2 ** 20) }];
+    return toData(message({ attachments, headers: { 'Message-ID': undefined } }));
+  };
+  const [huge, large] = [withFile(25), withFile(1)];
   const smtp = await openSmtp(smtpPort);
   onTestFinished(smtp.close);
   const ids = [];
-  while (ids.length * data.length < 128 * 2 ** 20) {
+  while (ids.length < 128) {
     await smtp.begin(SENDER, INBOX);
-    smtp.write(data);
+    smtp.write(ids.length < 4 ? huge : large);
     ids.push(idIn(await smtp.read()));
   }
   expect(await expectToWaitFor(goOn)).toBe(ids.length);

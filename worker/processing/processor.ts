@@ -10,6 +10,8 @@ import type { Dispatcher } from '@/worker/delivery/dispatcher';
 /** With this much unprocessed mail in hand, senders wait before their next message. */
 const MAX_EMAILS = 2000;
 const MAX_BYTES = 128 * 1024 * 1024;
+/** A larger message lies in the store. At their full size, four that are slow to read would make every sender wait. */
+const MAX_BYTES_OF_ONE = 1024 * 1024;
 const CLAIM_SIZE = 200;
 
 /** Takes accepted emails to their deliveries: straight from SMTP, or from the database when nobody else has them. */
@@ -30,12 +32,13 @@ export class Processor {
 
   take(email: StoredEmail): void {
     if (this.inHand.has(email.id)) return;
-    this.bytesInHand += email.sizeBytes;
+    const bytes = Math.min(email.sizeBytes, MAX_BYTES_OF_ONE);
+    this.bytesInHand += bytes;
     const work = this.process(email)
       .catch((err: unknown) => log().error({ err, emailId: email.id }, 'Processing failed, and will be tried again'))
       .then(() => {
         this.inHand.delete(email.id);
-        this.bytesInHand -= email.sizeBytes;
+        this.bytesInHand -= bytes;
         if (!this.isFull()) for (const proceed of this.waitingForRoom.splice(0)) proceed();
       });
     this.inHand.set(email.id, work);
