@@ -30,6 +30,8 @@ export interface PoolOptions {
   sharesBatches?: boolean;
   /** Further tasks are refused as an outage. */
   maxWaiting?: number;
+  /** A process that has had one batch for this long by the clock is killed, and its tasks go to another. */
+  stuckMs?: number;
 }
 
 interface Job {
@@ -83,7 +85,12 @@ export class ReaderPool {
 
   /** Starts a process now, so that the first task need not wait for one. */
   warmUp(): void {
-    this.slots.push({ runner: this.options.start() });
+    try {
+      this.slots.push({ runner: this.options.start() });
+    } catch (error) {
+      // `fork` throws when the system has no memory for it.
+      this.putOffWaiting(`A reader process could not be started: ${(error as Error).message}`);
+    }
   }
 
   /** Ends the work in hand. It and all later tasks are answered with an outage. */
@@ -104,12 +111,16 @@ export class ReaderPool {
 
   private dispatch(): void {
     this.isScheduled = false;
-    if (this.isClosed) for (const job of this.waiting.splice(0)) job.resolve({ outage: 'Mailslot is stopping.' });
+    if (this.isClosed) this.putOffWaiting('Mailslot is stopping.');
     for (let slot; this.waiting.length && (slot = this.freeSlot());) {
       const jobs = this.takeBatch();
       this.nextBatchAt = jobs.length > 1 && !this.waiting.length ? performance.now() + SPACING_MS : 0;
       void this.runBatch(slot, jobs);
     }
+  }
+
+  private putOffWaiting(outage: string): void {
+    for (const job of this.waiting.splice(0)) job.resolve({ outage });
   }
 
   private freeSlot(): Slot | undefined {
@@ -120,7 +131,7 @@ export class ReaderPool {
     }
     if (this.slots.length >= this.options.maxProcesses) return undefined;
     this.warmUp();
-    return this.slots.at(-1);
+    return this.slots.find(({ busySince }) => busySince === undefined);
   }
 
   private takeBatch(): Job[] {
@@ -135,9 +146,11 @@ export class ReaderPool {
     clearTimeout(slot.idleTimer);
     slot.busySince = performance.now();
     const heldUp = setInterval(() => this.schedule(), this.options.heldUpMs / 2);
+    const stuck = this.options.stuckMs && setTimeout(() => slot.runner.stop(), this.options.stuckMs);
     const batch = { tasks: jobs.map(({ task }) => task), maxCpuMs: Math.max(...jobs.map((job) => job.maxCpuMs)) };
     const end = await slot.runner.run(batch);
     clearInterval(heldUp);
+    clearTimeout(stuck);
     slot.busySince = undefined;
     const idleMs = slot === this.slots[0] ? this.options.idleMs : SPARE_IDLE_MS;
     if (idleMs < Infinity) slot.idleTimer = setTimeout(() => slot.runner.stop(), idleMs).unref();

@@ -8,6 +8,8 @@ import { newScratchPrefix, removeAbandonedScratch } from './scratch';
 const MB = 1024 * 1024;
 /** A new process costs a quarter of a second, and runs slowly at first. */
 const IDLE_MS = 60_000;
+/** Work on a message in memory waits for nothing, and a process that hangs never reaches its limit of processor time. */
+const STUCK_MS = 60_000;
 const SWEEP_MS = 60_000;
 
 interface Reader {
@@ -24,8 +26,8 @@ const started = singleton('reader', () => ({}) as { reader?: Reader });
 /** Each role calls this once. `program` is the built lib/reader/process/main.ts, which a bundle cannot find by itself. */
 export function startReader(program: string, { keepWarm }: { keepWarm: boolean }): void {
   const { store, s3 } = config();
-  const starter = (maxMemoryBytes: number, priority?: number) => () =>
-    new ReaderProcess({ program, priority, setup: { store, s3, maxMemoryBytes, scratchPrefix: newScratchPrefix() } });
+  const starter = (maxMemoryBytes: number, niceness?: number) => () =>
+    new ReaderProcess({ program, niceness, setup: { store, s3, maxMemoryBytes, scratchPrefix: newScratchPrefix() } });
   const start = starter(256 * MB);
   const cores = availableParallelism();
   // A second large message at once is worth its memory where there is a core for it, or the first waits for a network.
@@ -37,6 +39,7 @@ export function startReader(program: string, { keepWarm }: { keepWarm: boolean }
       heldUpMs: 200,
       idleMs: keepWarm ? Infinity : IDLE_MS,
       sharesBatches: true,
+      stuckMs: STUCK_MS,
     }),
     large: new ReaderPool({ start, maxProcesses: cores > 4 ? 4 : 2, heldUpMs: largeHeldUpMs, idleMs: IDLE_MS }),
     slow: new ReaderPool({

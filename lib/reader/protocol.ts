@@ -43,6 +43,8 @@ export type Reply = { result: unknown } | { failure: string } | { outage: string
 export interface BatchAnswer {
   replies: Reply[];
   memoryBytes: number;
+  /** A task's code could not be loaded, as after a new build. Only a new process would try again. */
+  lacksCode: boolean;
 }
 
 /** The replies; or else the process ended, at a `limit` or for some other reason, such as a kill from outside. */

@@ -1,5 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { LIMIT_SIGNAL } from './process/watched-batch';
 import type { Batch, BatchAnswer, BatchEnd, Setup } from './protocol';
 
@@ -18,8 +18,17 @@ const NODE_FLAGS = [
 export interface ProcessOptions {
   program: string;
   setup: Setup;
-  /** As for `nice`. */
-  priority?: number;
+  /** As for `nice`: how far its priority is below this process's. */
+  niceness?: number;
+}
+
+/** Counted from our own priority, since only root may give a higher one, and Mailslot may itself run under `nice`. */
+function lowerPriority(pid: number, niceness: number): void {
+  try {
+    setPriority(pid, Math.min(getPriority() + niceness, constants.priority.PRIORITY_LOW));
+  } catch {
+    // A sandbox may forbid the call. The process still works, and its limits still hold.
+  }
 }
 
 /**
@@ -34,7 +43,7 @@ export class ReaderProcess {
   /** Given nothing when the process has ended. */
   private onAnswer: (answer?: unknown) => void = () => {};
 
-  constructor({ program, setup, priority }: ProcessOptions) {
+  constructor({ program, setup, niceness }: ProcessOptions) {
     this.child = fork(program, [], {
       // V8 collects sooner as its heap nears this size, so that garbage does not count against the limit.
       execArgv: [...NODE_FLAGS, `--max-old-space-size=${Math.floor(setup.maxMemoryBytes / MB)}`],
@@ -45,7 +54,7 @@ export class ReaderProcess {
     this.child.on('exit', () => ((this.isUsable = false), this.onAnswer()));
     // A process that never began has no exit.
     this.child.on('error', () => (this.stop(), this.child.pid || this.onAnswer()));
-    if (priority && this.child.pid) setPriority(this.child.pid, priority);
+    if (niceness && this.child.pid) lowerPriority(this.child.pid, niceness);
     this.ready = this.ask(setup);
   }
 
@@ -53,7 +62,7 @@ export class ReaderProcess {
     if (!(await this.ready)) return batch.tasks.map(() => ({ outage: 'A reader process could not be started.' }));
     const answer = this.isUsable ? ((await this.ask(batch)) as BatchAnswer | undefined) : undefined;
     if (!answer) return this.child.signalCode === LIMIT_SIGNAL ? 'limit' : 'lost';
-    if (answer.memoryBytes > MAX_RESTING_BYTES) this.stop();
+    if (answer.lacksCode || answer.memoryBytes > MAX_RESTING_BYTES) this.stop();
     return answer.replies;
   }
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ReaderPool, type PoolOptions } from '@/lib/reader/pool';
-import type { Task } from '@/lib/reader/protocol';
+import { ReaderPool, type PoolOptions, type Runner } from '@/lib/reader/pool';
+import type { BatchEnd, Task } from '@/lib/reader/protocol';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -17,7 +17,6 @@ function startPool(options: Partial<PoolOptions> = {}) {
     heldUpMs: 100,
     idleMs: 5000,
     sharesBatches: true,
-    ...options,
     start() {
       const runner = {
         isUsable: true,
@@ -34,6 +33,7 @@ function startPool(options: Partial<PoolOptions> = {}) {
       runners.push(runner);
       return runner;
     },
+    ...options,
   });
   const run = (input: string, bytes = KB) => pool.run({ input } as Task, bytes, 100);
   return { pool, run, batches, runners };
@@ -86,6 +86,32 @@ test('past its length, the queue refuses tasks as an outage', async () => {
   const { run } = startPool({ maxWaiting: 2 });
   void [run('a'), run('b')];
   expect(await run('c')).toHaveProperty('outage');
+});
+
+test('a system that has no room for a process is an outage, and no crash', async () => {
+  const { run } = startPool({
+    start() {
+      throw new Error('spawn ENOMEM');
+    },
+  });
+  const reply = run('a');
+  await pass(1);
+  expect(await reply).toEqual({ outage: expect.stringContaining('ENOMEM') });
+});
+
+test('a process that hangs is killed, and its task goes to another', async () => {
+  const { promise, resolve } = Promise.withResolvers<BatchEnd>();
+  const hanging: Runner = {
+    isUsable: true,
+    run: () => promise,
+    stop: () => ((hanging.isUsable = false), resolve('lost')),
+  };
+  const working: Runner = { isUsable: true, run: async () => [{ result: 'a' }], stop() {} };
+  const { run } = startPool({ stuckMs: 3000, start: () => (hanging.isUsable ? hanging : working) });
+  const answered = vi.fn();
+  void run('a').then(answered);
+  await pass(3100);
+  expect(answered).toHaveBeenCalledWith({ result: 'a' });
 });
 
 test('closing blames no message', async () => {

@@ -49,10 +49,15 @@ async function runWatched({ tasks, maxCpuMs }: Batch): Promise<Reply[]> {
 }
 
 process.on('message', async (batch: Batch) => {
+  let lacksCode = false;
   const replies = await loadCodeFor(batch.tasks).then(
     () => runWatched(batch),
-    ({ message }: Error) => batch.tasks.map(() => ({ outage: message })),
+    ({ message }: Error) => {
+      lacksCode = true;
+      return batch.tasks.map(() => ({ outage: message }));
+    },
   );
-  if (process.connected) process.send?.({ replies, memoryBytes: process.memoryUsage.rss() } satisfies BatchAnswer);
+  const answer: BatchAnswer = { replies, memoryBytes: process.memoryUsage.rss(), lacksCode };
+  if (process.connected) process.send?.(answer);
 });
 process.send?.('ready');
