@@ -127,12 +127,10 @@ export async function consumeJobs(signal: AbortSignal, handle: (job: Job) => Pro
 
 export async function closeQueue(): Promise<void> {
   const taken = queue.take();
-  if (taken)
-    await withoutHanging(
-      Promise.all(taken.unanswered)
-        .then(() => taken.opened.close())
-        .finally(() => taken.pool?.end()),
-    );
+  if (!taken) return;
+  // One after the other: a job that gets no answer must not keep its connection trying for as long as an outage lasts.
+  await withoutHanging(Promise.all(taken.unanswered));
+  await withoutHanging(taken.opened.close().finally(() => taken.pool?.end()));
 }
 
 export async function migrateQueue(): Promise<void> {

@@ -54,6 +54,10 @@ async function expectWorkInHandFinished(interrupt: () => void | Promise<void>) {
   return code;
 }
 
+test('a first start prints no error', () => {
+  expect(mailslot.output()).not.toContain('ERROR');
+});
+
 test('it says where to go, and how to create the first admin', () => {
   expect(mailslot.output()).toContain(`Dashboard  ${mailslot.url}\n`);
   expect(mailslot.output()).toContain(`SMTP       127.0.0.1:${mailslot.smtpPort}\n`);

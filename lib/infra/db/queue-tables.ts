@@ -35,9 +35,13 @@ export const createQueuePool = (max: number) => createPool(max, [], enterQueueSc
 export const migrateQueueTables = () =>
   withConnection(config().databaseUrl, async (client) => {
     await enterQueueSchema(client);
+    const { rows } = await client.query<{ exists: boolean; hasTables: boolean }>(
+      `SELECT current_schema() IS NOT NULL AS exists, ${HAS_QUEUE_TABLES} AS "hasTables"`,
+    );
+    // Asking a new database for the version would put an error into the server's log.
+    const version = rows[0]?.hasTables ? await assertSchemaCompatibility(client).catch(() => 0) : 0;
     // Even with nothing to do, its migrations lock a table that a running pg_dump holds. They also report any fault.
-    if ((await assertSchemaCompatibility(client).catch(() => 0)) >= LATEST_SCHEMA_VERSION) return;
-    const { rows } = await client.query<{ exists: boolean }>('SELECT current_schema() IS NOT NULL AS exists');
+    if (version >= LATEST_SCHEMA_VERSION) return;
     // BullMQ is left to think that it works in `bullmq`, as it takes only the simplest names for a schema.
     rewriteStatements(client, (sql) => {
       if (sql.startsWith('SET LOCAL search_path')) return '';
