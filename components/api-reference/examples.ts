@@ -16,6 +16,7 @@ const BODIES: Record<string, object | undefined> = {
   'routes.create': { name: 'Example', recipient: 'example@example.com', actions: [{ type: 'store' }] },
   'routes.update': { name: '$NEW_NAME' },
   'routes.move': { position: 'before', routeId: '$OTHER_ROUTE_ID' },
+  'routes.effects': { route: { recipient: 'support@example.com', actions: [{ type: 'store' }] } },
   'routes.backtest': { route: { recipient: 'support@example.com' } },
   'team.users.create': { email: 'ada@example.com', role: 'viewer' },
   'team.users.update': { name: '$NEW_NAME' },
@@ -28,6 +29,7 @@ const BODIES: Record<string, object | undefined> = {
 
 /** A stranger's bytes go to a file, since they could give orders to a terminal. */
 const DOWNLOADS: Record<string, string | undefined> = {
+  'deliveries.body': '$DELIVERY_ID.body',
   'emails.raw': '$EMAIL_ID.eml',
   'emails.html': '$EMAIL_ID.html',
   'emails.attachment': '$EMAIL_ID-$ATTACHMENT_ID',
@@ -52,7 +54,7 @@ export function curlExample({ operationId, method, path, requestBody, 'x-role': 
   if (path.startsWith(LOGIN_ONLY)) return undefined;
   const isImport = 'message/rfc822' in (requestBody?.content ?? {});
   const [body, file] = [BODIES[operationId], DOWNLOADS[operationId]];
-  const url = baseUrl + withVariables(path) + (isImport ? '?to=$ADDRESS' : '');
+  const url = baseUrl + withVariables(path.replace('{attempt}', '1')) + (isImport ? '?to=$ADDRESS' : '');
 
   const lines = [`curl ${method === 'GET' ? '' : `-X ${method} `}${inDoubleQuotes(url)}`];
   if (role !== 'public') lines.push('-H "Authorization: Bearer $MAILSLOT_KEY"');

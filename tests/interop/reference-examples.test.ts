@@ -82,12 +82,11 @@ test('the other examples work once their variables are set', async () => {
   const invited = await mailslot.api('POST', '/v1/users', { email: 'guest@example.com' });
   const spare = await mailslot.api('POST', '/v1/users', { email: 'spare@example.com' });
   const set = { ...values, TOKEN: tokenOf(invited.link), USER_ID: spare.id };
-  // A delivery is dismissed or retried only in the right state, and a webhook deleted only once no route uses it.
+  // A delivery is dismissed only while it is failed, and a webhook deleted only once no route uses it.
   const rank = ({ id, method }: (typeof examples)[number]) =>
     id === 'deliveries.dismiss' ? -1 : Number(method === 'DELETE') + Number(id === 'webhooks.delete');
   for (const { id, command, variables } of examples.toSorted((one, other) => rank(one) - rank(other))) {
     if (!variables.length || id === 'team.setup') continue;
-    const status = await paste(command, set);
-    expect.soft(status < 300 || (id === 'deliveries.retry' && status === 409), `${id}: ${status}`).toBe(true);
+    expect.soft(await paste(command, set), id).toBeLessThan(300);
   }
 });
