@@ -58,8 +58,8 @@ function CurrentUrl({ host, lastAlert }: { host: string; lastAlert: LastAlert | 
         )}
         {lastAlert?.succeeded === false && (
           <Notice tone="danger" title={<Untrusted>{lastAlert.cause.summary}</Untrusted>}>
-            The last alert or test, <Time value={lastAlert.at} />, did not arrive. Check that the URL is whole, and has
-            not been revoked.
+            The {test.data?.succeeded === false ? 'test' : 'last'} alert did not arrive (<Time value={lastAlert.at} />
+            ). Check that the URL is whole, and has not been revoked.
           </Notice>
         )}
       </div>
