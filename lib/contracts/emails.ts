@@ -39,11 +39,10 @@ const emailContent = z.object({
 });
 
 /** Clients get what the schema says. The handler gives it as a stream of JSON, which can be too large to parse and check. */
-const streamedJson = <Schema extends z.ZodType>(schema: Schema) =>
-  z.union([z.custom<ReadableStream>((value) => value instanceof ReadableStream), schema]) as z.ZodType as z.ZodType<
-    z.output<Schema>,
-    ReadableStream
-  >;
+const streamedJson = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>, ReadableStream> =>
+  Object.create(schema, {
+    '~standard': { value: { ...schema['~standard'], validate: (value: unknown) => ({ value }) } },
+  });
 
 const email = emailSummary.extend({
   to: z.array(mailbox),

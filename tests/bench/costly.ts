@@ -31,7 +31,7 @@ const CASES: Record<string, Case> = {
   '20 MB inline image': { messages: times(1, () => mail.hugeInlineImage()), path: 'html' },
   '30 signed of 3 MB, silent DNS': { messages: times(30, (n) => mail.signed(1, 3, `d${n}.silent.example`)) },
   '8 signatures on 6 MB': { messages: times(1, () => mail.signed(8, 6, 'silent.example')) },
-  '9,000 files, 10 times': { messages: times(10, mail.manyFiles) },
+  '9,000 files, `mailgun`, 30 times': { messages: times(30, mail.manyFiles), to: ['files@many.example'] },
   'Slow to read, 3 times': { messages: times(3, mail.slowHeader) },
 };
 

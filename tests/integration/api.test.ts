@@ -57,9 +57,7 @@ test('a change leaves the fields that it does not name', async () => {
     actions: route.actions,
   });
   await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { url, retrySchedule: [] });
-  expect((await mailslot.api('GET', '/v1/audit')).data[0].summary).toBe(
-    'Changed the webhook "New": retry schedule.',
-  );
+  expect((await mailslot.api('GET', '/v1/audit')).data[0].summary).toBe('Changed the webhook "New": retry schedule.');
 });
 
 test('a webhook that a route uses cannot be deleted; once it is, its waiting deliveries end and their emails stay', async () => {
@@ -133,6 +131,8 @@ test('JSON is understood when curl calls it a form', async () => {
 
 test('the OpenAPI document needs no key', async () => {
   const document = await (await fetch(`${mailslot.url}/v1/openapi.json`)).json();
+  const content = document.paths['/emails/{id}/content'].get.responses[200].content['application/json'];
+  expect(content.schema.required).toContain('replyText');
   expect(document.openapi).toMatch(/^3\.1/);
   expect(document.paths['/webhooks'].post.requestBody.content['application/json'].schema.required).toEqual(['url']);
   expect(Object.keys(document.paths['/emails'].post.requestBody.content)).toEqual(['message/rfc822']);

@@ -56,10 +56,10 @@ export class Backlog {
     else fresh.items.push(delivery);
   }
 
-  /** The longest due of those whose email is not one of these. It stays held until it is released. */
-  next(exceptEmailIds: ReadonlySet<string>): DueDelivery | undefined {
+  /** The longest due of those that may start. It stays held until it is released. */
+  next(mayStart: (delivery: DueDelivery) => boolean): DueDelivery | undefined {
     for (const { items } of this.queues) {
-      const index = items.findIndex(({ emailId }) => !exceptEmailIds.has(emailId));
+      const index = items.findIndex(mayStart);
       if (index >= 0) return items.splice(index, 1)[0];
     }
     return undefined;

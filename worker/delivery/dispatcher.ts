@@ -41,7 +41,10 @@ export class Dispatcher {
         this.emails.add(awake.some(needsMessage) ? email : { ...email, bytes: undefined }, deletionCount);
     } finally {
       for (const delivery of taken)
-        this.lane(delivery.webhookId).arrived({ ...delivery, attemptCount: 0, dueAt: delivery.createdAt }, committed);
+        this.lane(delivery.webhookId).arrived(
+          { ...delivery, attemptCount: 0, dueAt: delivery.createdAt, sizeBytes: email.sizeBytes },
+          committed,
+        );
     }
   }
 

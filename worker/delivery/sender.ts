@@ -9,6 +9,10 @@ const MAX_UNRECORDED = 1000;
 /** After a longer wait, the lane's own tick is exact enough. */
 const MAX_TIMER_MS = 1000;
 const UNSENT_PAUSE_MS = 5000;
+/** As many as the reader can work on at once. */
+const MAX_BULKY_RENDERS = 4;
+
+const isBulky = ({ sizeBytes }: DueDelivery) => sizeBytes > 128 * 1024;
 
 export interface Attempts {
   /** Never throws. Gives nothing when no attempt could be made just now. `onRendered` marks the start of the request. */
@@ -20,8 +24,8 @@ export interface Attempts {
 /** Turns a webhook's backlog into attempts, within its `maxInFlight` and `ratePerSecond`. */
 export class Sender {
   private readonly gate = new RateGate();
-  /** An email has one request rendered at a time, so that one with a hundred recipients leaves room for others. */
-  private readonly renderingEmailIds = new Set<string>();
+  /** The emails whose request is being rendered, and whether each is bulky. */
+  private readonly rendering = new Map<string, boolean>();
   private inFlight = 0;
   private unrecorded = 0;
 
@@ -45,7 +49,7 @@ export class Sender {
   send(endpoint: Endpoint): void {
     const { maxInFlight, ratePerSecond } = endpoint;
     while (this.inFlight < maxInFlight && this.unrecorded < MAX_UNRECORDED && !this.isPacing(endpoint)) {
-      const delivery = this.backlog.next(this.renderingEmailIds);
+      const delivery = this.backlog.next(this.mayStart(maxInFlight));
       if (!delivery) return;
       this.gate.pass(ratePerSecond);
       const waitMs = this.gate.waitMs(ratePerSecond);
@@ -54,11 +58,19 @@ export class Sender {
     }
   }
 
+  /** What waits for the reader must leave places for other mail: an email has one, and bulky ones together a few. */
+  private mayStart(maxInFlight: number): (delivery: DueDelivery) => boolean {
+    let bulky = 0;
+    for (const one of this.rendering.values()) bulky += Number(one);
+    const hasBulkyRoom = bulky < Math.min(MAX_BULKY_RENDERS, maxInFlight / 2);
+    return (delivery) => !this.rendering.has(delivery.emailId) && (hasBulkyRoom || !isBulky(delivery));
+  }
+
   private async deliver(delivery: DueDelivery, endpoint: Endpoint): Promise<void> {
     this.inFlight++;
-    this.renderingEmailIds.add(delivery.emailId);
+    this.rendering.set(delivery.emailId, isBulky(delivery));
     const attempt = await this.attempts.make(delivery, endpoint, () => {
-      this.renderingEmailIds.delete(delivery.emailId);
+      this.rendering.delete(delivery.emailId);
       if (!this.backlog.isEmpty) this.onRoom();
     });
     this.inFlight--;

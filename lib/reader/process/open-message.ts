@@ -4,6 +4,7 @@ import { parseToDepth } from '@/lib/mail/parse/parse-email';
 import type { ParsedEmail, RawMessage, StreamedMessage } from '@/lib/mail/parsed-email';
 import { Outage, type Setup, type Task } from '@/lib/reader/protocol';
 import { OutputWriter } from './output-writer';
+import { readingAhead } from './read-ahead';
 
 /** What a task works with. */
 export interface OpenMessage {
@@ -30,7 +31,7 @@ export function messageOpener(setup: Setup): (task: Task) => OpenMessage {
   const store = openStore(setup.store, setup.s3);
   let outputs = 0;
   return ({ message: { bytes, blobKey, sizeBytes }, depth }) => {
-    const raw = bytes ?? withOutages(streamedBlob(store, blobKey ?? '', sizeBytes));
+    const raw = bytes ?? readingAhead(withOutages(streamedBlob(store, blobKey ?? '', sizeBytes)));
     return {
       raw,
       depth,

@@ -5,6 +5,8 @@ import type { NewDelivery } from './new-delivery';
 export interface DueDelivery extends NewDelivery {
   attemptCount: number;
   dueAt: Date;
+  /** Of its email. */
+  sizeBytes: number;
   /** Attempts that do not count against the retry schedule. */
   extraAttempts?: number;
   /** If this attempt is such an extra one: when the schedule's next is due. */
@@ -15,7 +17,8 @@ const selectDue = batchStatement<DueDelivery>(`
   SELECT id, email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", idempotency_key AS "idempotencyKey",
     replay_of AS "replayOf", route_id AS "routeId", route_name AS "routeName", recipients, origin,
     attempt_count AS "attemptCount", created_at AS "createdAt", next_attempt_at AS "dueAt",
-    extra_attempts AS "extraAttempts", scheduled_at AS "scheduledAt"
+    extra_attempts AS "extraAttempts", scheduled_at AS "scheduledAt",
+    (SELECT size_bytes FROM email WHERE id = email_id) AS "sizeBytes"
   FROM delivery
   WHERE status = 'pending' AND webhook_id = $1 AND (bulk_replay_id IS NOT NULL) = $2 AND next_attempt_at <= $3
     AND id NOT IN (SELECT unnest($4::text[]))

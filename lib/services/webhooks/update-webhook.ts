@@ -22,16 +22,19 @@ function defaultsOfNewFormat(stored: WebhookRow, format?: FormatName) {
   };
 }
 
-export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: Actor) {
-  const changed = Object.keys(changes);
-  const onlyPause = changed.every((name) => name === 'paused');
-  if (!onlyPause && !hasRole(actor.role, 'admin'))
-    throw new ApiError('forbidden', 'An operator may change only "paused".');
+/** The webhook may come back whole, as GET gave it. A secret never equals what is stored, which is encrypted. */
+const changesOnlyPause = (changes: object, stored: WebhookRow) =>
+  Object.entries(changes).every(
+    ([name, value]) => name === 'paused' || isDeepStrictEqual(value, stored[name as keyof WebhookRow]),
+  );
 
+export async function updateWebhook({ id, ...changes }: WebhookChanges, actor: Actor) {
   const { url, headers, removeCredentials, secret, ...settings } = changes;
   await changeRouting(async (tx) => {
     const stored = await findWebhook(tx, id);
-    if (!changed.length) return;
+    if (!hasRole(actor.role, 'admin') && !changesOnlyPause(changes, stored))
+      throw new ApiError('forbidden', 'An operator may change only "paused".');
+    if (!Object.keys(changes).length) return;
     const updated = await tx.webhook.update({
       where: { id },
       data: {

@@ -116,6 +116,21 @@ describe('order', () => {
     expect(world.sent).toEqual(['d0', 'new0']);
   });
 
+  test('nor do many bulky emails', async () => {
+    const world = startLane(
+      {},
+      deliveries(30).map((delivery) => ({ ...delivery, sizeBytes: 2 ** 20 })),
+    );
+    world.renderMs = 5000;
+    await pass(100);
+    world.renderMs = 1;
+    world.commit(deliveries(1, 'ordinary', 'new')[0]!);
+    await pass(10);
+    expect(world.sent).toEqual(['new0']);
+    await pass(6000);
+    expect(world.sent).toHaveLength(31);
+  });
+
   test('a bulk replay gets only the room that other mail leaves', async () => {
     const replays = deliveries(50, undefined, 'bulk').map((delivery) => ({ ...delivery, bulkReplayId: 'run' }));
     const world = startLane({ maxInFlight: 1 }, replays);
