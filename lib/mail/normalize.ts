@@ -11,5 +11,6 @@ const COMBINING_GRAPHEME_JOINER = '\u034f';
  * is first broken after every 30, as in the Stream-Safe Text Format (UAX #15 section 13). No language has longer ones.
  */
 export function normalize(text: string, form: 'NFC' | 'NFKD' = 'NFC'): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
   return text.replace(FULL_RUN, `$&${COMBINING_GRAPHEME_JOINER}`).normalize(form);
 }

@@ -8,7 +8,7 @@ const YIELD_MS_A_KB = 20;
 const MAX_BATCH_TASKS = 64;
 const MAX_BATCH_BYTES = 256 * KB;
 /** While tasks come faster than one at a time, batches start this far apart: fewer and larger ones cost less. */
-const SPACING_MS = 10;
+const SPACING_MS = 25;
 const SPARE_IDLE_MS = 2000;
 /** One lost process may be anyone's doing. So many in a row are the task's. */
 const MAX_LOSSES = 4;

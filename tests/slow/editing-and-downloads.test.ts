@@ -36,6 +36,12 @@ test('PATCH takes what GET gave, and creating with an id is refused by name', as
     expect(await refusal('PATCH', `/v1/${kind}s/no%20id`, {})).toEqual([404, undefined]);
     expect((await mailslot.api('GET', path)).name).toBe('Renamed');
   }
+  const [path, operator] = [`/v1/webhooks/${first.webhook.id}`, await keyFor('operator')];
+  const whole = await mailslot.api('GET', path);
+  expect((await mailslot.request('PATCH', path, { ...whole, paused: true }, operator)).status).toBe(200);
+  for (const change of [{ maxInFlight: 1 }, { secret: first.webhook.secret }, { headers: {} }])
+    expect((await mailslot.request('PATCH', path, { ...whole, ...change }, operator)).status).toBe(403);
+
   const route = { name: 'New', recipient: 'c@patch.example', actions: [{ type: 'store' }] };
   expect(await refusal('POST', '/v1/routes', { ...route, id: 'mine' })).toEqual([422, 'id']);
   expect(await refusal('POST', '/v1/webhooks', { url, id: 'mine' })).toEqual([422, 'id']);

@@ -1,8 +1,10 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseEmail } from '@/lib/mail/parse/parse-email';
 import { searchedBodies } from '@/lib/mail/search/bodies';
+import { TermSet } from '@/lib/mail/search/term-set';
 import { envelopeTerms, searchTerms } from '@/lib/mail/search/terms';
-import { forEachWord, wordsOf } from '@/lib/mail/search/words';
+import { forEachFoldedChunk, termsOfWord, wordsOf } from '@/lib/mail/search/words';
 import { message } from '@/tests/support/message';
 
 test.each([
@@ -15,7 +17,25 @@ test.each([
 ])('the words of %s are %s', (text, words) => expect(wordsOf(text)).toEqual(words.split(' ')));
 
 const envelope = { mailFrom: 'ada@example.org', recipients: ['help@example.com'] };
-const termsOf = (body: string) => searchTerms({ to: [], cc: [], replyTo: [], attachments: [] }, envelope, [body]);
+const listed = ({ entries }: { entries: string }) => entries.split('\0\0\0').slice(0, -1);
+const termsOf = (body: string) =>
+  listed(searchTerms({ to: [], cc: [], replyTo: [], attachments: [] }, envelope, [body]));
+
+test('a TermSet has the same terms as a Set of the words would', async () => {
+  const word = fc.oneof(
+    fc.stringMatching(/^[a-c]{1,6}$/),
+    fc.stringMatching(/^[a-zA-Z0-9]{1,45}$/),
+    fc.string({ unit: 'grapheme', maxLength: 5 }),
+    fc.constantFrom('Straße', 'привет', 'я'.repeat(21), '見積書', 'x'.repeat(40), 'x'.repeat(41)),
+  );
+  const property = fc.property(fc.array(word, { maxLength: 1500, size: 'max' }), (words) => {
+    const [terms, expected] = [new TermSet(), new Set<string>()];
+    for (let start = 0; start < words.length; start += 100) terms.addWords(words.slice(start, start + 100).join(' '));
+    for (const one of wordsOf(words.join(' '))) termsOfWord(one, (term) => expected.add(term));
+    expect([terms.pack().count, listed(terms.pack())]).toEqual([expected.size, [...expected]]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 30 });
+});
 
 test('an exact address costs no more terms than its parts did', () => {
   const ofSender = [
@@ -26,7 +46,7 @@ test('an exact address costs no more terms than its parts did', () => {
     '~example.org',
     '~org',
   ];
-  expect(envelopeTerms({ ...envelope, recipients: [] })).toEqual(ofSender);
+  expect(listed(envelopeTerms({ ...envelope, recipients: [] }))).toEqual(ofSender);
 });
 
 test('a code gives its numbers, and a hash does not', () => {
@@ -44,7 +64,7 @@ test('no word is lost between the chunks of a long text', () => {
 
 test('a text that grows eighteenfold when folded is read only so far', () => {
   let characters = 0;
-  forEachWord('\ufdfa'.repeat(1_000_000), (word) => (characters += word.length + 1));
+  forEachFoldedChunk('\ufdfa'.repeat(1_000_000), (chunk) => (characters += chunk.length));
   expect(characters).toBeLessThan(2_400_000);
 });
 

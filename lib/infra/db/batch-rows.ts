@@ -25,7 +25,7 @@ export interface PackedWords {
 /** Each of the distinct words ends in NUL, and then has two bytes for its number of positions, which is none. */
 export const packWords = (words: string[]): PackedWords => ({
   count: words.length,
-  entries: [...words, ''].join('\0\0\0'),
+  entries: words.length ? `${words.join('\0\0\0')}\0\0\0` : '',
 });
 
 const text: ColumnType<string> = { sentAs: 'text', oid: 25, encode: (value) => value };

@@ -4,7 +4,8 @@ import { isInlineImage } from '@/lib/mail/inline-image';
 import type { ParsedEmail } from '@/lib/mail/parsed-email';
 import { messageKey } from '@/lib/mail/thread';
 import { canonicalAddress, MAX_ADDRESS_LENGTH, spellingsOf, widerForms } from './addresses';
-import { foldForSearch, forEachWord, termsOfWord } from './words';
+import { TermSet } from './term-set';
+import { foldForSearch } from './words';
 
 /** Mail of an earlier version is indexed again. The index `reading_old_terms` has this number too. */
 export const TERMS_VERSION = 2;
@@ -12,8 +13,6 @@ export const TERMS_VERSION = 2;
 /** Further addresses of the header are found only as a whole. */
 const MAX_ADDRESSES_IN_PARTS = 200;
 const MAX_ADDRESSES = 10_000;
-/** A tsvector holds 1 MB, and a UTF-16 unit takes up to 3 bytes. */
-const MAX_TERM_CHARACTERS = 250_000;
 const MAX_TAIL_LENGTH = 100;
 
 export const ROLES = ['from', 'to', 'reply'] as const;
@@ -54,22 +53,9 @@ function addressTails(written: string): string[] {
   return tails;
 }
 
-/** Distinct terms, for as long as there is room. */
-class Terms {
-  readonly all = new Set<string>();
-  private room = MAX_TERM_CHARACTERS;
-
-  add = (term: string) => {
-    const { size } = this.all;
-    if (this.room > 0 && this.all.add(term).size > size) this.room -= term.length + 2;
-  };
-
-  addWords(text: string) {
-    forEachWord(text, (word) => termsOfWord(word, this.add));
-  }
-
+class Terms extends TermSet {
   addAddress([written, role]: RoleAddress) {
-    if (this.room <= 0) return;
+    if (this.isFull) return;
     const address = canonicalAddress(written);
     this.add(addressTerm(address, role));
     for (const form of widerForms(address)) this.add(widerFormTerm(form, role));
@@ -77,10 +63,11 @@ class Terms {
 
   /** The start of an address's own terms is searched too, so they stand in for the tails that spell the same. */
   addTails([written]: RoleAddress) {
-    if (this.room <= 0) return;
+    if (this.isFull) return;
     const address = canonicalAddress(written);
     const own = [address, ...widerForms(address)];
-    for (const tail of spellingsOf(address).flatMap(addressTails)) if (!own.includes(tail)) this.add(tailTerm(tail));
+    for (const spelling of spellingsOf(address))
+      for (const tail of addressTails(spelling)) if (!own.includes(tail)) this.add(tailTerm(tail));
   }
 }
 
@@ -98,7 +85,7 @@ const inRole = (role: Role, addresses: string[]) =>
     .map((address): RoleAddress => [address, role]);
 
 /** What the envelope and the message give to find an email by, each once. */
-export function searchTerms(email: Searchable, envelope: Envelope, bodies: string[]): string[] {
+export function searchTerms(email: Searchable, envelope: Envelope, bodies: string[]) {
   const terms = new Terms();
   const from = email.from ? [email.from] : [];
   const recipients = [...email.to, ...email.cc];
@@ -119,7 +106,7 @@ export function searchTerms(email: Searchable, envelope: Envelope, bodies: strin
   for (const address of new Map(first)) terms.addTails(address);
   for (const body of bodies) terms.addWords(body);
   for (const address of ofHeader.slice(MAX_ADDRESSES_IN_PARTS)) terms.addAddress(address);
-  return [...terms.all];
+  return terms.pack();
 }
 
 export const envelopeTerms = (envelope: Envelope) =>

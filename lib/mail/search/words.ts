@@ -7,7 +7,7 @@ const NON_ASCII = /[^\0-\x7f]/;
 const NON_ASCII_RUNS = /[^\0-\x7f]+/g;
 /** A mark belongs to the character before it. Those that turn a digit or a sign into an emoji belong to no word. */
 const NOT_IN_WORDS = /(?:[^\p{L}\p{N}\p{M}]|\ufe0e|\ufe0f|\u20e3)\p{M}*/gu;
-const MAX_WORD_LENGTH = 40;
+export const MAX_WORD_LENGTH = 40;
 
 /** Scripts that put no space between words, and Korean, which joins particles to them. */
 const UNSPACED =
@@ -59,9 +59,10 @@ function foldRemembering(run: string): string {
   return plain;
 }
 
+const foldText = (text: string) => text.replace(NON_ASCII_RUNS, foldRemembering).toLowerCase();
+
 /** The words of a text, folded. A run of an unspaced script is one of them. */
-export const wordsOf = (text: string): string[] =>
-  text.replace(NON_ASCII_RUNS, foldRemembering).toLowerCase().match(WORD) ?? [];
+export const wordsOf = (text: string): string[] => foldText(text).match(WORD) ?? [];
 
 /** Such a run is found by its pairs of characters. Thai comes first in Unicode among those scripts. */
 export const isUnspaced = (word: string) => word.charCodeAt(0) >= 0xe00 && UNSPACED.test(word);
@@ -77,10 +78,10 @@ const MAX_CHARACTERS = 1_000_000;
 const CHUNK_LENGTH = 16_384;
 
 /**
- * Visits the words in the first million characters. One character can fold to 18, so a text is folded a chunk at a time,
- * until its words have twice that many.
+ * Visits the first million characters, folded. One character can fold to 18, so that is done a chunk at a time, until
+ * twice as many have come out.
  */
-export function forEachWord(text: string, visit: (word: string) => void): void {
+export function forEachFoldedChunk(text: string, visit: (chunk: string) => void): void {
   const length = Math.min(text.length, MAX_CHARACTERS);
   let room = 2 * MAX_CHARACTERS;
   for (let start = 0; start < length && room > 0;) {
@@ -93,10 +94,9 @@ export function forEachWord(text: string, visit: (word: string) => void): void {
       if (space >= 0) chunk = chunk.slice(0, margin + space);
       start += margin + Math.max(space, 0);
     }
-    for (const word of wordsOf(chunk)) {
-      room -= word.length + 1;
-      visit(word);
-    }
+    const plain = foldText(chunk);
+    room -= plain.length;
+    visit(plain);
   }
 }
 

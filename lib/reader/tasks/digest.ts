@@ -1,6 +1,5 @@
 import type { Condition } from '@/lib/contracts/route-fields';
 import { authenticationEvidence } from '@/lib/infra/authentication/authentication-evidence';
-import { packWords } from '@/lib/infra/db/batch-rows';
 import { classifyKind } from '@/lib/mail/classify-kind';
 import { digestMessage } from '@/lib/mail/digest';
 import { testMessage } from '@/lib/mail/routing/conditions';
@@ -28,7 +27,7 @@ export default async function digest(message: OpenMessage, input: Input) {
     digest: digestMessage(email, kind, message.depth),
     lineage: lineageOf(email, input.id),
     evidence: { ...spamEvidence(email), ...authenticationEvidence(email) },
-    terms: packWords(searchTerms(email, input, searchedBodies(email))),
+    terms: searchTerms(email, input, searchedBodies(email)),
     tested: input.conditions.map((condition) => testMessage(condition, email)),
   };
 }

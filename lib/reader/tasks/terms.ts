@@ -11,5 +11,6 @@ export default async function terms(message: OpenMessage, input: Envelope & { di
   const isWhole = message.depth === 'whole';
   // The digest has the addresses that the API shows, also when the message cannot be read any more.
   const found = searchTerms(digest ?? email, input, searchedBodies(email));
-  return { terms: packWords(digest ? [...found, traitsTerm(traitsOf(digest))] : found), isWhole };
+  const traits = packWords(digest ? [traitsTerm(traitsOf(digest))] : []);
+  return { terms: { count: found.count + traits.count, entries: found.entries + traits.entries }, isWhole };
 }

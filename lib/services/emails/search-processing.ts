@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { db, Prisma } from '@/lib/infra/db';
-import { batchRows, column, packWords, type PackedWords } from '@/lib/infra/db/batch-rows';
+import { batchRows, column, type PackedWords } from '@/lib/infra/db/batch-rows';
 import { batchStatement } from '@/lib/infra/db/batch-sql';
 import { singleton } from '@/lib/infra/singleton';
 import { toTsquery, type Search } from '@/lib/mail/search/query';
@@ -64,7 +64,7 @@ export async function searchProcessing(search: Search, { gte, lt }: { gte: strin
   const rows = emails.flatMap((email) => {
     if (room < 0) return [];
     const whole = remembered().get(email.id);
-    const terms = whole ?? packWords(envelopeTerms(email));
+    const terms = whole ?? envelopeTerms(email);
     room -= terms.entries.length;
     if (whole) searchedWhole++;
     return [{ id: email.id, terms: [terms] }];
