@@ -2,7 +2,7 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { FastForward, RotateCw } from 'lucide-react';
-import { useState, type MouseEvent } from 'react';
+import { useState } from 'react';
 import { toast } from 'sonner';
 import { useCan } from '@/components/team/viewer';
 import { Button } from '@/components/ui/button';
@@ -11,11 +11,6 @@ import { api } from '@/lib/client/api';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import { needsAttention } from './delivery-state';
 import { useReplay, useRetry } from './use-replay';
-
-/** By the second click of a double click, another row may have moved under the pointer. */
-const onFirstClick = (act: () => void) => (event: MouseEvent) => {
-  if (event.detail <= 1) act();
-};
 
 /** Why a replay would give the application the email twice, if it would. */
 function duplicateWarning({ status, resolvedAt, dismissedBy, pendingReplayId, origin, webhook: { name } }: Delivery) {
@@ -53,18 +48,18 @@ export function DeliveryActions({ delivery, all }: DeliveryActionsProps) {
           size="sm"
           variant="ghost"
           loading={dismiss.isPending}
-          onClick={onFirstClick(() => dismiss.mutate({ id: delivery.id }))}
+          onClick={() => dismiss.mutate({ id: delivery.id })}
         >
           Dismiss
         </Button>
       )}
       {isPending && delivery.attemptCount > 0 && !delivery.webhook.paused && (
-        <Button size="sm" loading={retry.isPending} onClick={onFirstClick(() => retry.mutate(delivery))}>
+        <Button size="sm" loading={retry.isPending} onClick={() => retry.mutate(delivery)}>
           <FastForward /> Retry now
         </Button>
       )}
       {(all || !isPending) && (
-        <Button size="sm" loading={replay.isPending} onClick={onFirstClick(warning ? () => setAsking(true) : send)}>
+        <Button size="sm" loading={replay.isPending} onClick={warning ? () => setAsking(true) : send}>
           <RotateCw /> Replay
         </Button>
       )}

@@ -33,12 +33,7 @@ export function ReplayFailedBanner({ filter }: { filter: DeliveryFilter }) {
       <BulkReplayButton filter={filter} variant="ghost" disabled={!count} className="[&_svg]:hidden">
         Choose a pace…
       </BulkReplayButton>
-      <Button
-        variant="primary"
-        disabled={!count}
-        loading={start.isPending}
-        onClick={(event) => event.detail <= 1 && start.mutate({ filter })}
-      >
+      <Button variant="primary" disabled={!count} loading={start.isPending} onClick={() => start.mutate({ filter })}>
         <RotateCw /> Replay all {count ? formatCount(count) : ''}
       </Button>
     </>

@@ -32,7 +32,7 @@ export function RetryButton({ webhooks, ...button }: ButtonProps & { webhooks: W
       {...button}
       disabled={!countRetrying(webhooks)}
       loading={retry.isPending}
-      onClick={(event) => event.detail <= 1 && retry.mutate(webhooks)}
+      onClick={() => retry.mutate(webhooks)}
     >
       <FastForward /> Retry now
     </Button>

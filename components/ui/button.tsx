@@ -1,6 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import { Slot } from 'radix-ui';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, MouseEvent } from 'react';
 import { cn } from './cn';
 
 const variants = {
@@ -15,7 +15,7 @@ export interface ButtonProps extends ComponentProps<'button'> {
   variant?: keyof typeof variants;
   /** An `icon` button needs an `aria-label`. */
   size?: keyof typeof sizes;
-  /** Shows a spinner and ignores clicks. Unlike `disabled`, it keeps the keyboard's focus. */
+  /** Shows a spinner and ignores clicks. Unlike `disabled`, it keeps the keyboard's focus. Even if false, a double click counts once. */
   loading?: boolean;
   /** Gives the look to the child, such as a link. */
   asChild?: boolean;
@@ -23,11 +23,19 @@ export interface ButtonProps extends ComponentProps<'button'> {
 
 export function Button({ variant = 'secondary', size = 'md', loading, asChild, children, ...props }: ButtonProps) {
   const Element = asChild ? Slot.Root : 'button';
+
+  // The second click of two may come before `loading` does, after the answer, or when another row has moved here.
+  function click(event: MouseEvent<HTMLButtonElement>) {
+    if (loading || event.detail > 1) event.preventDefault();
+    else props.onClick?.(event);
+  }
+
   return (
     <Element
       type={asChild ? undefined : 'button'}
       {...props}
-      {...(loading && { 'aria-disabled': true, onClick: (event) => event.preventDefault() })}
+      {...(loading !== undefined && { onClick: click })}
+      {...(loading && { 'aria-disabled': true })}
       className={cn(
         'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50 touch:min-h-11 touch:min-w-11',
         variants[variant],

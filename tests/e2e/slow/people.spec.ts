@@ -91,12 +91,16 @@ test('a slow rotation shows its secret, and says which one Mailgun’s field has
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('only the old secret fits');
   const release = await holdBack(page, '/rotate-secret');
-  await button(page, 'Make a new secret').click();
+  await button(page, 'Make a new secret').evaluate((element) => {
+    for (const detail of [1, 2]) element.dispatchEvent(new MouseEvent('click', { bubbles: true, detail }));
+  });
   await expect(button(page, 'Cancel')).toBeDisabled();
   await tryToDismiss(page);
   release();
   await expect(dialog.getByRole('group', { name: 'Signing secret' })).toBeVisible();
   await expect(dialog).toContainText('made with the old secret only');
+  // A second rotation would have ended the secret that the application has.
+  expect((await mailslot.api('GET', `/v1/audit?q=${id}+rotated`)).data).toHaveLength(1);
 });
 
 test('an open page follows its user’s role, and does not act as another user', async ({ page, mailslot }) => {
