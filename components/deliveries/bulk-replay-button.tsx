@@ -11,13 +11,12 @@ import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { formatDuration } from '@/lib/client/format';
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
-import { DEFAULT_REPLAY_RATE } from '@/lib/contracts/replays';
+import { DEFAULT_REPLAY_RATE, type ReplayFilter } from '@/lib/contracts/replays';
 import { countDeliveries, useReplayCount, useStartBulkReplay, verbsFor } from './use-bulk-replay';
 
 const RATES = [1, 10, DEFAULT_REPLAY_RATE, 200];
 
-function Count({ count, filter }: { count: number; filter: DeliveryFilter }) {
+function Count({ count, filter }: { count: number; filter: ReplayFilter }) {
   if (filter.status === 'pending') {
     if (!count) return <Notice title="There is nothing to retry">None of these is pending any more.</Notice>;
     return (
@@ -46,7 +45,7 @@ function Count({ count, filter }: { count: number; filter: DeliveryFilter }) {
 }
 
 interface BulkReplayButtonProps extends ButtonProps {
-  filter: DeliveryFilter;
+  filter: ReplayFilter;
   onStarted?: () => void;
 }
 

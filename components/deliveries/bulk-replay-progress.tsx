@@ -29,7 +29,15 @@ function Run({ run, onHide }: { run: BulkReplay; onHide: () => void }) {
   const cancel = useMutation(api.replays.cancel.mutationOptions());
   const canCancel = useCan('operator');
   const { id, status, count, queued, delivered, failed, pending } = run;
-  const parts = { delivered, failed, 'under way': pending, 'to go': status === 'running' ? count - queued : 0 };
+  // A replay that is retried stays in the tally of the run that made it.
+  const elsewhere = queued - delivered - failed - pending;
+  const parts = {
+    delivered,
+    failed,
+    pending,
+    'counted in an earlier run, or deleted': elsewhere,
+    'to go': status === 'running' ? count - queued : 0,
+  };
   const tally = Object.entries(parts).flatMap(([word, number]) => (number > 0 ? `${formatCount(number)} ${word}` : []));
   return (
     <section aria-label="Bulk replay" className="mb-4 grid grid-cols-1 gap-2.5 rounded-lg border p-3">
@@ -54,7 +62,11 @@ function Run({ run, onHide }: { run: BulkReplay; onHide: () => void }) {
         )}
       </div>
       {isActive(run) && (
-        <Progress label="Replays finished" value={delivered + failed} max={status === 'running' ? count : queued} />
+        <Progress
+          label="Replays finished"
+          value={delivered + failed}
+          max={(status === 'running' ? count : queued) - elsewhere}
+        />
       )}
     </section>
   );

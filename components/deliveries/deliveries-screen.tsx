@@ -54,7 +54,8 @@ export function DeliveriesScreen() {
         title="Deliveries"
         description="Each email on its way to one of your applications."
         actions={
-          status !== 'failed' && (status !== 'pending' || since || until) && <BulkReplayButton filter={filter} />
+          status !== 'failed' &&
+          (status !== 'pending' || since || until) && <BulkReplayButton filter={{ ...filter, asChains: true }} />
         }
       />
       <div className="mb-4 flex flex-wrap items-center gap-2">

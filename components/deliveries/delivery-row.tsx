@@ -44,7 +44,8 @@ export function DeliveryRow({ chain, showWebhook, selection }: DeliveryRowProps)
         </div>
         <p className="truncate text-xs/5 text-muted">
           {showWebhook && `To ${webhook.name} · `}
-          <Untrusted>{email.from ?? 'No sender'}</Untrusted>
+          <Untrusted>{email.from ?? 'No sender'}</Untrusted> · for{' '}
+          <Untrusted>{delivery.recipients.join(', ')}</Untrusted>
         </p>
         <div className="@4xl:hidden">
           <p className="line-clamp-2 text-xs/5">{cause}</p>

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import { api } from '@/lib/client/api';
 import { plural } from '@/lib/contracts/counts';
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
+import type { ReplayFilter } from '@/lib/contracts/replays';
 
 export const countDeliveries = (count: number) => plural(count, 'delivery', 'deliveries');
 
@@ -13,7 +13,7 @@ export const verbsFor = ({ status }: { status?: string }) =>
     : { verb: 'Replay', doing: 'Replaying', done: 'Replayed' };
 
 /** How many replays a bulk replay would make now. */
-export const useReplayCount = (filter: DeliveryFilter, enabled = true) =>
+export const useReplayCount = (filter: ReplayFilter, enabled = true) =>
   useQuery(
     api.replays.create.queryOptions({ input: { filter, dryRun: true }, enabled, refetchInterval: 5000, gcTime: 0 }),
   );

@@ -22,11 +22,21 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
   const cause = lastAttempt && <Untrusted>{[lastAttempt.cause.summary, lastAttempt.cause.fix].join(' ')}</Untrusted>;
   const actions = <DeliveryActions delivery={delivery} />;
 
-  const hasIt = all.some((other) => other.eventId === replayOf && other.status === 'delivered');
+  // Where the webhook has a delivery for each recipient, one may have got through and another not.
+  const isOneOfSeveral = all.some((other) => other.isCurrent && other !== delivery && other.webhookId === webhookId);
+  const titled = (title: string) =>
+    isOneOfSeveral ? (
+      <>
+        {title}, for <Untrusted>{delivery.recipients.join(', ')}</Untrusted>
+      </>
+    ) : (
+      title
+    );
+  const hasIt = all.some((other) => (other.replayOf ?? other.eventId) === replayOf && other.status === 'delivered');
 
   if (status === 'delivered') {
     return (
-      <Notice tone="success" title={`Delivered to ${webhook.name}${replayOf ? ' by a replay' : ''}`}>
+      <Notice tone="success" title={titled(`Delivered to ${webhook.name}${replayOf ? ' by a replay' : ''}`)}>
         The application confirmed that it has this email
         {finishedAt && (
           <>
@@ -41,7 +51,9 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
     return (
       <Notice
         tone={delivery.resolvedAt ? 'neutral' : 'danger'}
-        title={hasIt ? `${webhook.name} has this email, but a later replay failed` : `Not delivered to ${webhook.name}`}
+        title={titled(
+          hasIt ? `${webhook.name} has this email, but a later replay failed` : `Not delivered to ${webhook.name}`,
+        )}
         action={actions}
       >
         {delivery.resolvedAt ? <DeliveryProgress delivery={delivery} /> : cause}
@@ -56,9 +68,9 @@ function DeliveryOutcome({ delivery, all }: { delivery: Delivery; all: Delivery[
   return (
     <Notice
       tone="warning"
-      title={
-        hasIt ? `${webhook.name} has this email, and a replay is on its way` : `Not yet delivered to ${webhook.name}`
-      }
+      title={titled(
+        hasIt ? `${webhook.name} has this email, and a replay is on its way` : `Not yet delivered to ${webhook.name}`,
+      )}
       action={webhook.paused ? openWebhook : actions}
     >
       {cause}

@@ -6,13 +6,21 @@ import { ratePerSecond } from './webhooks';
 
 export const DEFAULT_REPLAY_RATE = 50;
 
+const replayFilter = deliveryFilter.extend({
+  asChains: z
+    .boolean()
+    .optional()
+    .describe('`status`, `since` and `until` mean what they do for `GET /v1/deliveries/chains`.'),
+});
+export type ReplayFilter = z.infer<typeof replayFilter>;
+
 const bulkReplay = z.object({
   id: z.string(),
   status: z
     .enum(['running', 'done', 'cancelled'])
     .describe('`done` once every replay is queued; `pending` tells how many are still under way.'),
   origin: z.enum(['bulk', 'recovery']),
-  filter: deliveryFilter,
+  filter: replayFilter,
   ratePerSecond: z.number(),
   count: z.int().describe('How many replays there were to make at the start.'),
   queued: z.int(),
@@ -26,7 +34,7 @@ const bulkReplay = z.object({
 export type BulkReplay = z.infer<typeof bulkReplay>;
 
 const newBulkReplay = z.strictObject({
-  filter: deliveryFilter.describe('An empty filter takes every delivery, also those that succeeded.'),
+  filter: replayFilter.describe('An empty filter takes every delivery, also those that succeeded.'),
   dryRun: z.boolean().default(false).describe('Only counts, and sends nothing.'),
   ratePerSecond: ratePerSecond.default(DEFAULT_REPLAY_RATE),
 });

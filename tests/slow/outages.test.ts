@@ -68,6 +68,29 @@ describe('an original with its replays', () => {
     expect((await get('/stats')).totals).toMatchObject({ received: 3, delivered: 3, failed: 3, mended: 3 });
   });
 
+  test('is replayed by a period and status as it is listed', async () => {
+    const { webhookId, deliveries, receiver, mend, reach, chains } = await outage(2);
+    const later = new Date().toISOString();
+    async function expectCount(filter: Record<string, string>, count: number) {
+      expect(await chains(String(new URLSearchParams(filter)))).toHaveLength(count);
+      const dryRun = { filter: { ...filter, webhookId, asChains: true }, dryRun: true };
+      expect(await post('/replays', dryRun)).toEqual({ count });
+    }
+    mend();
+    await post('/replays', { filter: { webhookId, status: 'failed' } });
+    await reach({ failed: 0, pending: 0 });
+    await expectCount({ status: 'delivered', until: later }, 2);
+    await expectCount({ status: 'delivered', since: later }, 0);
+    await expectCount({ since: later }, 0);
+
+    receiver.handler = () => 503;
+    await post(`/deliveries/${deliveries[0].id}/replay`);
+    await reach({ failed: 1, pending: 0 });
+    await expectCount({ status: 'delivered' }, 1);
+    await expectCount({}, 2);
+    await post(`/deliveries/${(await chains('status=failed'))[0].current.id}/dismiss`);
+  });
+
   test('is replayed by the ids of its emails', async () => {
     const { ids, taken, mend, reach } = await outage(3);
     mend();
@@ -145,6 +168,22 @@ describe('replayOnRecovery', () => {
     mend();
     await reach({ pending: 0, failed: 0 });
     expect(taken.sort()).toEqual(eventIds(deliveries));
+  });
+
+  test('a probe that is under way is counted by Replay all, and its email is sent once', async () => {
+    const { receiver, ids, webhookId, change, taken, mend, reach } = await outage(2);
+    const answer = Promise.withResolvers<number>();
+    receiver.handler = () => answer.promise;
+    await change({ replayOnRecovery: true });
+    await receiver.waitFor(3);
+    mend();
+    const { id, count } = await post('/replays', { filter: { webhookId, status: 'failed' } });
+    expect(count).toBe(2);
+    await reach({ failed: 0, pending: 1 });
+    answer.resolve(200);
+    await reach({ failed: 0, pending: 0 });
+    expect(await get(`/replays/${id}`)).toMatchObject({ queued: 2, delivered: 2 });
+    expect([taken.length, ...ids.map((one) => receiver.about(one).length)]).toEqual([1, 2, 2]);
   });
 
   test('covers earlier failures when it is switched on after the recovery', async () => {
@@ -282,6 +321,35 @@ describe('after a change of format', () => {
     await world.reach({ pending: 0, failed: 0 });
     expect(world.sent.sort()).toEqual([[a], [b], [c]]);
     await world.expectExactHistory();
+  });
+});
+
+describe('a recipient that no route matched', () => {
+  async function partlyUnrouted(settings: object) {
+    const world = await outage(0, settings);
+    world.mend();
+    const left = `left-${world.to}`;
+    const actions = [{ type: 'webhook', webhookId: world.webhookId }];
+    const route = await post('/routes', { name: left, recipient: left, actions, enabled: false });
+    const id = await mailslot.send([world.to, left]);
+    await settled(mailslot, id);
+    return { ...world, id, left, route };
+  }
+
+  test('reaches a postmark webhook by a reroute, once', async () => {
+    const { receiver, id, to, left, route, reach } = await partlyUnrouted({ format: 'postmark' });
+    await mailslot.api('PATCH', `/v1/routes/${route.id}`, { enabled: true });
+    expect((await post(`/emails/${id}/reroute`)).deliveryIds).toHaveLength(1);
+    expect((await post(`/emails/${id}/reroute`)).deliveryIds).toEqual([]);
+    await reach({ pending: 0 });
+    expect(receiver.requests.map(({ json }) => json.OriginalRecipient)).toEqual([to, left]);
+  });
+
+  test('stays listed when a person sends the email to another webhook', async () => {
+    const { receiver, id, left } = await partlyUnrouted({});
+    const other = await post('/webhooks', { url: receiver.url });
+    await post(`/emails/${id}/replay-webhook`, { webhookId: other.id });
+    expect((await get(`/emails?status=unrouted&ids=${id}`)).data).toMatchObject([{ unroutedRecipients: [left] }]);
   });
 });
 

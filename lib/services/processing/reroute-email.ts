@@ -3,17 +3,32 @@ import { notFound } from '@/lib/contracts/errors';
 import type { Actor } from '@/lib/contracts/roles';
 import { db } from '@/lib/infra/db';
 import { enqueue } from '@/lib/infra/queue';
-import { matchedRoutes } from '@/lib/mail/routing/route-email';
+import { matchedRoutes, type Match } from '@/lib/mail/routing/route-email';
 import { outcomeOf } from '@/lib/mail/routing/unrouted';
 import { routeTerm } from '@/lib/mail/search/terms';
 import { recordAudit } from '@/lib/services/audit/record-audit';
-import { asPending, planDeliveries } from '@/lib/services/deliveries/new-delivery';
+import { asPending, planDeliveries, type NewDelivery } from '@/lib/services/deliveries/new-delivery';
 import { routeAgain } from './route-again';
+import type { Endpoint } from '@/lib/services/routes/endpoint';
 import { currentSnapshot } from '@/lib/services/routes/snapshot';
 import { getEmailSummary } from '@/lib/services/emails/get-email';
 import { listEmails } from '@/lib/services/emails/list-emails';
 import { routingOf } from '@/lib/services/emails/processed-email';
 import { lockEmail, stillProcessing } from '@/lib/services/emails/lock-email';
+import { formats } from '@/lib/webhook/formats';
+
+/** A format with room for one recipient has had the email only for those that it was told of. */
+function covers(
+  { webhookId, recipients }: Pick<NewDelivery, 'webhookId' | 'recipients'>,
+  match: Match,
+  endpoints: ReadonlyMap<string, Endpoint>,
+): boolean {
+  const format = endpoints.get(webhookId)?.format;
+  if (!format || webhookId !== match.webhookId) return false;
+  return (
+    !formats[format].eventPerRecipient || recipients.some((to) => to.toLowerCase() === match.address.toLowerCase())
+  );
+}
 
 export async function rerouteEmail(id: string, actor: Actor) {
   const [{ status, envelope }, { table, endpoints }] = await Promise.all([getEmailSummary(id), currentSnapshot()]);
@@ -26,8 +41,8 @@ export async function rerouteEmail(id: string, actor: Actor) {
 
   const deliveries = await db().$transaction(async (tx) => {
     await lockEmail(tx, id);
-    const had = await tx.delivery.findMany({ where: { emailId: id }, select: { webhookId: true } });
-    const fresh = matches.filter((match) => !had.some(({ webhookId }) => webhookId === match.webhookId));
+    const earlierDeliveries = await tx.delivery.findMany({ where: { emailId: id } });
+    const fresh = matches.filter((match) => !earlierDeliveries.some((delivery) => covers(delivery, match, endpoints)));
     const planned = planDeliveries(id, fresh, endpoints).map((delivery) => ({ ...delivery, requestedBy: actor.name }));
     await tx.delivery.createMany({ data: planned.map(asPending) });
     const earlier = routingOf(

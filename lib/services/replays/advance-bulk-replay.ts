@@ -1,4 +1,5 @@
-import type { DeliveryFilter, DeliveryOrigin } from '@/lib/contracts/deliveries';
+import type { DeliveryOrigin } from '@/lib/contracts/deliveries';
+import type { ReplayFilter } from '@/lib/contracts/replays';
 import { db, type Transaction } from '@/lib/infra/db';
 import type { BulkReplay as BulkReplayRow } from '@/lib/infra/db/generated/client';
 import { INSERT_DELIVERIES, newDeliveries } from '@/lib/services/deliveries/insert-deliveries';
@@ -30,10 +31,17 @@ const retryInRun = (tx: Transaction, bulkReplayId: string, pending: { id: string
       AND d.id = ANY(ARRAY(SELECT id FROM delivery WHERE id = ANY(${ids}) AND status = 'pending' FOR UPDATE SKIP LOCKED))`;
 };
 
+/** Those that are under way, one at most for each webhook. The lock keeps their outcome off the record meanwhile. */
+const lockProbes = (tx: Transaction, emailIds: string[]) => tx.$queryRaw<{ id: string; replayOf: string }[]>`
+  SELECT id, replay_of AS "replayOf" FROM delivery WHERE id = ANY(ARRAY(
+    SELECT id FROM (SELECT * FROM delivery WHERE email_id = ANY(${emailIds}) OFFSET 0) of_emails
+    WHERE origin = 'probe' AND status = 'pending'))
+  AND status = 'pending' FOR UPDATE`;
+
 async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const { id, ratePerSecond, requestedBy } = run;
   const size = Math.min(Math.ceil((ratePerSecond * STEP_MS) / 1000), MAX_STEP_SIZE);
-  const scope = { id, origin: run.origin, filter: run.filter as DeliveryFilter, createdAt: run.createdAt };
+  const scope = { id, origin: run.origin, filter: run.filter as ReplayFilter, createdAt: run.createdAt };
   // A run over several webhooks does not wait for one of them, which would delay the others.
   if (scope.filter.webhookId && (await isBehind(tx, id, size)))
     return { webhookIds: [], nextStepAt: new Date(Date.now() + LEAD_MS) };
@@ -42,7 +50,9 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
     SELECT id, email_id AS "emailId" FROM delivery d WHERE d.id > ${run.cursor} AND ${replayable(scope)} ORDER BY id LIMIT ${size}`;
 
   // Asked again under the emails' locks, since a person or another bulk replay may have come between.
-  await tx.$executeRaw`SELECT FROM email WHERE id = ANY(${picked.map(({ emailId }) => emailId)}) ORDER BY id FOR UPDATE`;
+  const emailIds = picked.map(({ emailId }) => emailId);
+  await tx.$executeRaw`SELECT FROM email WHERE id = ANY(${emailIds}) ORDER BY id FOR UPDATE`;
+  const probes = await lockProbes(tx, emailIds);
   const sources = await tx.$queryRaw<Source[]>`
     SELECT id, status, email_id AS "emailId", webhook_id AS "webhookId", event_id AS "eventId", recipients, route_id AS "routeId",
       route_name AS "routeName", idempotency_key AS "idempotencyKey", replay_of AS "replayOf"
@@ -54,9 +64,13 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
   const slotted = sources.map((source, index) => ({ ...source, dueAt: slot(index) }));
   const pending = slotted.filter(({ status }) => status === 'pending');
   const retried = pending.length && (await retryInRun(tx, id, pending));
-  const data = slotted
+  const planned = slotted
     .filter(({ status }) => status !== 'pending')
     .map((source) => ({ ...planReplay(source, request), dueAt: source.dueAt }));
+  // A probe that is under way becomes its chain's replay, since a second one could deliver the email twice.
+  const adopted = probes.filter((probe) => planned.some(({ replayOf }) => replayOf === probe.replayOf));
+  for (const probe of adopted) await tx.delivery.update({ where: { id: probe.id }, data: request });
+  const data = planned.filter(({ replayOf }) => !adopted.some((probe) => probe.replayOf === replayOf));
   const replayed = await tx.$executeRawUnsafe(
     `${INSERT_DELIVERIES} ON CONFLICT DO NOTHING`,
     ...newDeliveries.values(data),
@@ -68,7 +82,7 @@ async function takeStep(tx: Transaction, run: BulkReplayRow) {
     where: { id },
     data: {
       cursor: picked.at(-1)?.id,
-      queued: { increment: replayed + retried },
+      queued: { increment: replayed + retried + adopted.length },
       pacedUntil,
       ...(done && { status: 'done', finishedAt: new Date() }),
     },

@@ -1,4 +1,3 @@
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
 import { notFound } from '@/lib/contracts/errors';
 import type { Paging } from '@/lib/contracts/fields';
 import { isoOrNull } from '@/lib/contracts/iso';
@@ -20,7 +19,7 @@ async function readBulkReplays(query: Prisma.BulkReplayFindManyArgs): Promise<Bu
       ...{ id, count, queued, ratePerSecond, requestedBy },
       status: row.status as BulkReplay['status'],
       origin: row.origin as BulkReplay['origin'],
-      filter: row.filter as DeliveryFilter,
+      filter: row.filter as BulkReplay['filter'],
       pending: inStatus('pending'),
       delivered: inStatus('delivered'),
       failed: inStatus('failed'),

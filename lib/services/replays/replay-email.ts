@@ -36,7 +36,11 @@ export async function replayEmail(emailId: string, chosenId: string | undefined,
       await tx.delivery.createMany({
         data: planned.map((delivery) => asPending({ ...delivery, origin: 'replay', requestedBy: actor.name })),
       });
-      await tx.reading.update({ where: { emailId }, data: { outcome: 'webhook' }, select: { emailId: true } });
+      // A recipient whom the routes left out may not be among these, and stays listed until a reroute.
+      await tx.reading.updateMany({
+        where: { emailId, outcome: { not: 'partly_unrouted' } },
+        data: { outcome: 'webhook' },
+      });
       await recordAudit(tx, actor, 'email.replayed', emailId, 'Sent an email to a webhook that had not had it.');
     }
     return target;

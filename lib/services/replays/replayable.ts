@@ -1,7 +1,8 @@
-import type { DeliveryFilter } from '@/lib/contracts/deliveries';
+import type { ReplayFilter } from '@/lib/contracts/replays';
 import { Prisma } from '@/lib/infra/db';
-import { CHAIN_OF_D } from '@/lib/services/chains';
+import { CHAIN_OF_D, STANDING_OF_D } from '@/lib/services/chains';
 import { matchingDeliveries } from '@/lib/services/deliveries/list-deliveries';
+import { idRange } from '@/lib/services/paging';
 
 const { sql, empty } = Prisma;
 
@@ -10,9 +11,18 @@ export const MAX_RECOVERIES = 3;
 
 export interface ReplayScope {
   id: string;
-  filter: DeliveryFilter;
+  filter: ReplayFilter;
   origin: string;
   createdAt: Date;
+}
+
+/** A chain belongs to the period of its original, however much later it was replayed. */
+function inMatchingChain({ until, ...filter }: ReplayFilter & { cursor: string }): Prisma.Sql {
+  const { gte, lt } = idRange({ since: filter.since, until });
+  return sql`${matchingDeliveries(filter)}
+    AND CASE WHEN d.replay_of IS NULL THEN d.id < ${lt}
+      ELSE (SELECT id >= ${gte} AND id < ${lt} FROM ${CHAIN_OF_D} member WHERE replay_of IS NULL) END
+    ${filter.status ? sql`AND (SELECT state = ${filter.status} FROM ${STANDING_OF_D} chain)` : empty}`;
 }
 
 /**
@@ -20,12 +30,12 @@ export interface ReplayScope {
  * for its whole chain. What was made or delivered after the start is not its business.
  */
 export const replayable = ({ id, filter, origin, createdAt }: ReplayScope) => sql`
-  ${matchingDeliveries({ ...filter, cursor: id })}
+  ${(filter.asChains ? inMatchingChain : matchingDeliveries)({ ...filter, cursor: id })}
   AND (d.origin <> 'probe' OR d.status = 'delivered')
   ${filter.status === 'failed' ? sql`AND d.resolved_at IS NULL` : empty}
   AND d.webhook_id NOT IN (SELECT id FROM webhook WHERE deleted_at IS NOT NULL)
   AND (
     SELECT count(*) FILTER (WHERE bulk_replay_id = ${id} OR (status = 'delivered' AND finished_at >= ${createdAt})
-        OR (status = 'pending' AND (d.status <> 'pending' OR id > d.id))) = 0
+        OR (status = 'pending' AND origin <> 'probe' AND (d.status <> 'pending' OR id > d.id))) = 0
       ${origin === 'recovery' ? sql`AND count(*) FILTER (WHERE origin = 'recovery') < ${MAX_RECOVERIES}` : empty}
     FROM ${CHAIN_OF_D} member)`;

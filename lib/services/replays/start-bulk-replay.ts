@@ -42,7 +42,7 @@ export async function createBulkReplay(
     actor,
     'replay.started',
     scope.id,
-    `Started a bulk replay of ${plural(count, 'delivery', 'deliveries')}.`,
+    `Started a bulk ${scope.filter.status === 'pending' ? 'retry' : 'replay'} of ${plural(count, 'delivery', 'deliveries')}.`,
     { emailIds: await selectedEmails(tx, scope) },
   );
 }

@@ -74,6 +74,7 @@ test('Retry now is on the row, a selection, the list, the webhook and the overvi
   await button(page, 'Retry selected…').click();
   await button(page, 'Retry 3 deliveries').click();
   await attempted(9);
+  expect((await mailslot.api('GET', '/v1/audit?limit=1')).data[0].summary).toContain('bulk retry of 3');
 
   await page.goto(`/webhooks/${webhook.id}`);
   await expect(page.getByText('3 deliveries wait for a retry')).toBeVisible();
@@ -93,6 +94,21 @@ test('Retry now is on the row, a selection, the list, the webhook and the overvi
   await reach({ pending: 0 });
   expect(receiver.requests).toHaveLength(15);
   expect(new Set(receiver.requests.map(({ json }) => json.event_id)).size).toBe(3);
+});
+
+test('the tally of a retry adds up when an earlier run made its deliveries', async ({ page, mailslot, signInAs }) => {
+  const { webhook, reach, list } = await outage(mailslot, 2);
+  const start = (status: string) => mailslot.api('POST', '/v1/replays', { filter: { webhookId: webhook.id, status } });
+  await reach({ failed: 2 });
+  await mailslot.api('PATCH', `/v1/webhooks/${webhook.id}`, { retrySchedule: [3600] });
+  await start('failed');
+  await reach({ retrying: 2 });
+  receiver.handler = () => 200;
+  await start('pending');
+  await reach({ pending: 0 });
+  await signInAs('viewer');
+  await page.goto(list);
+  await expect(page.getByRole('region', { name: 'Bulk replay' })).toContainText([/Retried 2.*2 counted in an earlier/]);
 });
 
 test('a test ends Failing, and a stored header is asked for again for another server', async ({
@@ -116,6 +132,23 @@ test('a test ends Failing, and a stored header is asked for again for another se
   await button(page, 'Save changes').click();
   await expect(page.getByLabel('Header value')).toHaveAccessibleDescription(/never sent to another server/);
   await other.stop();
+});
+
+test('where each recipient has a delivery, the screens say whose it is', async ({ page, mailslot, signInAs }) => {
+  const { to, webhook, reach, list } = await outage(mailslot, 0, { format: 'postmark' });
+  const tagged = to.replace('@', '+tag@');
+  receiver.handler = ({ json }) => (json.OriginalRecipient === to ? 200 : 502);
+  const id = await mailslot.send([to, tagged]);
+  await reach({ failed: 1, pending: 0 });
+  await signInAs('operator');
+  await page.goto(`/emails/${id}`);
+  const outcome = page.getByRole('region', { name: 'Outcome' });
+  await expect(outcome).toContainText(`Not delivered to ${webhook.name}, for ${tagged}`);
+  await expect(outcome).toContainText(`Delivered to ${webhook.name}, for ${to}`);
+  await page.goto(list);
+  await expect(rows(page)).toContainText([`for ${tagged}`]);
+  await button(page, 'Dismiss').click();
+  await reach({ failed: 0 });
 });
 
 test('alerts are green only while their URL takes them', async ({ page, mailslot, signInAs }) => {
