@@ -20,7 +20,7 @@ import {
 import { runSql } from '@/tests/support/database';
 import { removeFolder, temporaryFolder } from '@/tests/support/processes';
 import { startCluster, type Cluster } from './cluster';
-import { fails, keyOf, largeMessage, rawOf, succeeds } from './support';
+import { fails, keyOf, largeMessage, rawOf, succeeds } from '@/tests/integration/operations/support';
 
 const TO = 'support@example.com';
 const MB = 1024 * 1024;
