@@ -8,7 +8,7 @@ import { endOf, type Part } from './supervise';
 export type Role = 'web' | 'worker';
 
 /** V8 lets its space for new objects grow to 200 MB, and is slow to give that back. */
-const YOUNG_GENERATION_MB = { web: 4, worker: 16 };
+const YOUNG_GENERATION_MB = { web: 4, worker: 32 };
 
 /** Starts one of the programs in cli/processes/. */
 export function forkProcess(name: Role | 'prepare', args: string[], options?: ForkOptions): ChildProcess {

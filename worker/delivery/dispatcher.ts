@@ -38,7 +38,7 @@ export class Dispatcher {
       committed = await commit();
       const awake = taken.flatMap(({ webhookId }) => endpoints.get(webhookId) ?? []).filter(({ paused }) => !paused);
       if (committed && awake.length)
-        this.emails.add(awake.some(needsMessage) ? email : { ...email, bytes: undefined }, deletionCount);
+        this.emails.add(awake.some(needsMessage) ? email : { ...email, bytes: undefined }, deletionCount, awake.length);
     } finally {
       for (const delivery of taken)
         this.lane(delivery.webhookId).arrived(

@@ -11,6 +11,8 @@ interface Entry {
   email: ProcessedEmail;
   /** The installation's count of deletions, as known before the email was last seen to exist. */
   deletionCount: number;
+  /** The look-ups that are expected. It is dropped at the last, which spares the garbage collector moving it. */
+  uses: number;
 }
 
 /**
@@ -24,16 +26,17 @@ export class EmailCache {
       ENTRY_BYTES + 2 * (digestJson.length + recipients.join().length) + (bytes?.length ?? 0),
   });
 
-  add(email: ProcessedEmail, deletionCount: number): void {
-    this.entries.set(email.id, { email, deletionCount });
+  add(email: ProcessedEmail, deletionCount: number, uses = Infinity): void {
+    this.entries.set(email.id, { email, deletionCount, uses });
   }
 
   /** Nothing when the email is gone. */
   async find(id: string): Promise<ProcessedEmail | undefined> {
     const { deletionCount } = await currentSnapshot();
     const entry = this.entries.get(id);
-    if (entry?.deletionCount === deletionCount) return entry.email;
-    this.entries.delete(id);
+    const isTrusted = entry?.deletionCount === deletionCount;
+    if (!isTrusted || --entry.uses === 0) this.entries.delete(id);
+    if (isTrusted) return entry.email;
     const email = await findProcessedEmail(id);
     if (email) this.add(email, deletionCount);
     return email;

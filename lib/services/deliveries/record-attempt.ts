@@ -131,7 +131,7 @@ const insertAttempts = batchStatement(`
 
 export const recordAttempt = batcher<AttemptRecord, void>({
   maxItems: 500,
-  spacingMs: 80,
+  spacingMs: 40,
   isItemFault: isRowFault,
   async run(records) {
     const rows = records.map((record, place) => {

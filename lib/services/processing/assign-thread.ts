@@ -17,7 +17,7 @@ const keysOf = ({ own, ancestors }: Lineage) => [own, ...ancestors];
 
 const linkReply = batcher({
   maxItems: 200,
-  spacingMs: 50,
+  spacingMs: 25,
   async run(lineages: Lineage[]) {
     const rows = await selectKnown([...new Set(lineages.flatMap(keysOf))]);
     const known = new Map(rows.filter((row) => row.threadId).map((row) => [row.key, row.threadId]));

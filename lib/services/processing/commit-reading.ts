@@ -68,7 +68,7 @@ async function run(results: Result[]): Promise<boolean[]> {
 }
 
 // Now and then a commit merges the search index's pending entries, which need not hold up the others.
-const commitTogether = batcher({ run, maxItems: 500, spacingMs: 50, heldUpMs: 60, isItemFault: isRowFault });
+const commitTogether = batcher({ run, maxItems: 500, spacingMs: 25, heldUpMs: 60, isItemFault: isRowFault });
 const commitAlone = batcher({ run, maxItems: 1 });
 
 /** A reading with more than this, in its digest and search terms, would slow every email in its batch. */
