@@ -8,7 +8,7 @@ const MB = 1024 * 1024;
 const MAX_RESTING_BYTES = 150 * MB;
 
 const NODE_FLAGS = [
-  '--max-semi-space-size=8',
+  '--max-semi-space-size=4',
   // Helper threads spin while they wait, on cores that PostgreSQL needs.
   '--no-parallel-scavenge',
   // V8 would learn from one large message that its objects live long, and keep every later one's until a full collection.

@@ -2,6 +2,7 @@
 // no reader process and takes no memory.
 import { open, readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { churned } from '@/lib/infra/buffer-churn';
 import { config } from '@/lib/infra/config';
 import { newId } from '@/lib/infra/ids';
 import type { Body } from '@/lib/webhook/event';
@@ -31,6 +32,7 @@ export async function openOutput(written: WrittenBytes): Promise<Output> {
   async function* body() {
     for (let position = 0; position < length; position += CHUNK_BYTES) {
       const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(CHUNK_BYTES), { position });
+      churned(CHUNK_BYTES);
       yield buffer.subarray(0, bytesRead);
     }
   }
