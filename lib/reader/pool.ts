@@ -7,7 +7,10 @@ const ORDINARY_BYTES = 64 * KB;
 const YIELD_MS_A_KB = 20;
 const MAX_BATCH_TASKS = 64;
 const MAX_BATCH_BYTES = 256 * KB;
-/** While tasks come faster than one at a time, batches start this far apart: fewer and larger ones cost less. */
+/**
+ * While new emails come faster than one at a time, batches start this far apart: fewer and larger ones cost less. No
+ * other task waits for that, since a request that is being rendered holds one of its webhook's few places.
+ */
 const SPACING_MS = 25;
 const SPARE_IDLE_MS = 2000;
 /** One lost process may be anyone's doing. So many in a row are the task's. */
@@ -57,6 +60,7 @@ export class ReaderPool {
   private readonly waiting: Job[] = [];
   private slots: Slot[] = [];
   private isScheduled = false;
+  private spacingTimer?: NodeJS.Timeout;
   private nextBatchAt = 0;
   private isClosed = false;
 
@@ -79,6 +83,7 @@ export class ReaderPool {
         resolve,
       };
       this.waiting.splice(this.waiting.findLastIndex((other) => other.turnAt <= turnAt) + 1, 0, job);
+      if (task.name !== 'digest' && task.name !== 'signatures') this.nextBatchAt = 0;
       this.schedule();
     });
   }
@@ -103,13 +108,15 @@ export class ReaderPool {
   /** Not before the end of the event loop's turn, so that the tasks of one turn share a batch. */
   private schedule(): void {
     if (this.isScheduled || !this.waiting.length) return;
-    this.isScheduled = true;
     const waitMs = this.nextBatchAt - performance.now();
-    if (waitMs >= 1) setTimeout(() => this.dispatch(), waitMs);
-    else setImmediate(() => this.dispatch());
+    if (waitMs >= 1) return void (this.spacingTimer ??= setTimeout(() => this.dispatch(), waitMs));
+    this.isScheduled = true;
+    setImmediate(() => this.dispatch());
   }
 
   private dispatch(): void {
+    clearTimeout(this.spacingTimer);
+    this.spacingTimer = undefined;
     this.isScheduled = false;
     if (this.isClosed) this.putOffWaiting('Mailslot is stopping.');
     for (let slot; this.waiting.length && (slot = this.freeSlot());) {

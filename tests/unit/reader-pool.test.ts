@@ -35,7 +35,7 @@ function startPool(options: Partial<PoolOptions> = {}) {
     },
     ...options,
   });
-  const run = (input: string, bytes = KB) => pool.run({ input } as Task, bytes, 100);
+  const run = (input: string, bytes = KB, name = 'digest') => pool.run({ name, input } as Task, bytes, 100);
   return { pool, run, batches, runners };
 }
 
@@ -65,6 +65,18 @@ test('ordinary tasks keep their order and pass bulky ones, but not for ever', as
   void run('late');
   await pass(1000);
   expect(batches).toEqual([['slow'], ['first', 'second', 'bulky', 'late'], ['huge']]);
+});
+
+test('new emails wait to share a batch, and a request that is to be sent does not', async () => {
+  const { run, batches } = startPool();
+  void [run('a'), run('b')];
+  await pass(12);
+  void run('c');
+  await pass(2);
+  expect(batches).toHaveLength(1);
+  void run('request', KB, 'request');
+  await pass(1);
+  expect(batches[1]).toEqual(['c', 'request']);
 });
 
 test('a second process starts only when the first is held up, and both end when idle', async () => {
